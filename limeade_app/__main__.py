@@ -1,0 +1,3 @@
+from limeade_app.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""What a feed's events add up to."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from limeade_core.store.events import Event
+
+
+@dataclass
+class State:
+    ratings: dict[str, int] = field(default_factory=dict)
+    """Label by paper id, oldest first."""
+    advice: dict[str, Event] = field(default_factory=dict)
+    """The standing advice by term key, oldest first."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    actions: list[Event] = field(default_factory=list)
+    """Everything done and not undone. The last is the next to undo."""
+    redoable: list[Event] = field(default_factory=list)
+    """The last is the next to redo."""
+
+
+def fold(events: Iterable[Event], *, term_key: Callable[[str], str] = str.casefold) -> State:
+    """A later action on a paper or term replaces the earlier. Terms with one key are one term."""
+    state = State()
+    actions: dict[str | None, Event] = {}
+    undone: set[str | None] = set()
+    for event in events:
+        if event.kind == "undo" and event.target in actions and event.target not in undone:
+            undone.add(event.target)
+            state.redoable.append(actions[event.target])
+        elif event.kind == "redo":
+            undone.discard(event.target)
+            state.redoable = [action for action in state.redoable if action.event_id != event.target]
+        elif event.kind not in ("undo", "impression"):
+            actions[event.event_id] = event
+            state.redoable.clear()
+
+    state.actions = [action for event_id, action in actions.items() if event_id not in undone]
+    for action in state.actions:
+        if action.kind == "setting":
+            state.settings |= action.values
+        elif action.term is not None:
+            state.advice.pop(term_key(action.term), None)
+            if action.kind == "advice":
+                state.advice[term_key(action.term)] = action
+        elif action.paper_id is not None:
+            state.ratings.pop(action.paper_id, None)
+            if action.kind == "rating" and action.label:
+                state.ratings[action.paper_id] = action.label
+    return state
