@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from limeade_core.errors import LimeadeError
 
 if TYPE_CHECKING:
+    from limeade_core.advice.advisable import Advisable
     from limeade_core.feed import Feed
     from limeade_core.library import Library
     from limeade_core.settings import FeedSettings
 
-__all__ = ["Feed", "FeedSettings", "Library", "LimeadeError"]
-_HOMES = {"Feed": "feed", "FeedSettings": "settings", "Library": "library"}
+__all__ = ["Advisable", "Feed", "FeedSettings", "Library", "LimeadeError"]
+_HOMES = {"Advisable": "advice.advisable", "Feed": "feed", "FeedSettings": "settings", "Library": "library"}
 
 
 def __getattr__(name: str) -> Any:

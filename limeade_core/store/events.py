@@ -68,8 +68,13 @@ def insert(connection: Connection, rows: str, parameters: Sequence[Any] = ()) ->
     return added
 
 
-def append(store: Store, feed_id: str, events: Sequence[Event], *, scope: Scope = "feed") -> None:
-    """Durable on return. An event whose id the feed already has is skipped, so resending is safe."""
+def append(
+    store: Store, feed_id: str, events: Sequence[Event], *, scope: Scope = "feed"
+) -> tuple[str, list[Event]]:
+    """Durable on return. An event whose id the feed already has is skipped, so resending is safe.
+
+    Returns the store's stamp and the feed's actions as of this write, which saves the caller a connection.
+    """
     unique = list({event.event_id: event for event in events}.values())
     table = pa.table(
         {name: [getattr(event, name) for event in unique] for name in COLUMNS} | {"seq": range(len(unique))}
@@ -77,13 +82,17 @@ def append(store: Store, feed_id: str, events: Sequence[Event], *, scope: Scope 
     with store.write() as connection:
         connection.register("incoming", table)
         insert(connection, "SELECT ? AS scope, ? AS feed_id, * FROM incoming", [scope, feed_id])
+        return store.stamp, _of_feed(connection, feed_id, scope, impressions=False)
 
 
 def of_feed(store: Store, feed_id: str, *, scope: Scope = "feed", impressions: bool = False) -> list[Event]:
-    query = f"{_SELECT} WHERE scope = ? AND feed_id = ? AND (? OR kind != 'impression') ORDER BY seq"
     with store.read() as connection:
-        rows = connection.execute(query, [scope, feed_id, impressions]).fetchall()
-    return [Event(*row[1:]) for row in rows]
+        return _of_feed(connection, feed_id, scope, impressions=impressions)
+
+
+def _of_feed(connection: Connection, feed_id: str, scope: Scope, *, impressions: bool) -> list[Event]:
+    query = f"{_SELECT} WHERE scope = ? AND feed_id = ? AND (? OR kind != 'impression') ORDER BY seq"
+    return [Event(*row[1:]) for row in connection.execute(query, [scope, feed_id, impressions]).fetchall()]
 
 
 def by_feed(store: Store, *, scope: Scope = "feed") -> dict[str, list[Event]]:

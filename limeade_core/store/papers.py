@@ -5,10 +5,11 @@ import pyarrow as pa
 from limeade_core.store.database import Store
 
 
-def revision(store: Store) -> int:
-    """Rises with every import that adds or changes a paper; 0 for an empty collection."""
+def facts(store: Store) -> tuple[bool, int]:
+    """Whether the papers are generated, and their revision: 0 for none, rising with each import that changes any."""
     with store.read() as connection:
-        return connection.execute("SELECT coalesce(max(revision), 0) FROM papers").fetchall()[0][0]
+        query = "SELECT EXISTS (FROM meta WHERE key = 'generated' AND value = 'true'), coalesce(max(revision), 0) FROM papers"
+        return connection.execute(query).fetchall()[0]
 
 
 def changed_since(store: Store, revision: int) -> pa.Table:

@@ -1,0 +1,46 @@
+"""How a feed ranks and explains."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from limeade_core.errors import LimeadeError
+
+RANKERS = ("hybrid", "paper")
+POLICIES = ("fresh", "gamma", "greedy")
+MOST_STRENGTH = 1000
+
+
+def check_number(name: str, value: Any, least: float, most: float = math.inf, *, whole: bool = False) -> None:
+    if not isinstance(value, Real) or not least <= float(value) <= most or (whole and float(value) % 1):
+        bounds = f"{least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
+        raise LimeadeError(f"{name} must be a {'whole ' * whole}number, {bounds}; got {value!r}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeedSettings:
+    ranker: Any = "hybrid"
+    """One of RANKERS, or in an experiment any scikit-learn estimator."""
+    strength: float = 1.0
+    """The weight of a thumb on a term."""
+    policy: Any = "fresh"
+    """One of POLICIES, or in an experiment any function of the kind `display.Policy`."""
+    gamma: float = 4.0
+    """For the policy `gamma`: 0 samples terms evenly, and infinity is greedy."""
+    pseudo_size: int | None = None
+    """How many of a term's papers make its pseudo-instance. None is the ranker's own choice."""
+
+    def __post_init__(self) -> None:
+        if self.ranker not in RANKERS and not hasattr(self.ranker, "fit"):
+            raise LimeadeError(
+                f"The ranker must be {' or '.join(RANKERS)}, or an estimator; got {self.ranker!r}."
+            )
+        if self.policy not in POLICIES and not callable(self.policy):
+            raise LimeadeError(
+                f"The policy must be one of {', '.join(POLICIES)}, or a function; got {self.policy!r}."
+            )
+        check_number("Strength", self.strength, 0, MOST_STRENGTH)
+        check_number("Gamma", self.gamma, 0)
+        if self.pseudo_size is not None:
+            check_number("The pseudo-instance size", self.pseudo_size, 1, whole=True)

@@ -1,0 +1,1 @@
+"""Papers as words and vectors: vocabulary, encoders, index, surrogate and DISPLAY."""

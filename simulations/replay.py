@@ -1,0 +1,178 @@
+"""The paper's Table 4: how well a feed is ranked from a few of its ratings, with and without its advice."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from limeade_core.errors import LimeadeError
+from limeade_core.library import Library
+from limeade_core.seeds import generator
+from limeade_core.settings import FeedSettings, check_number
+from limeade_core.store.history import State
+from limeade_core.text.index import Index
+from limeade_core.text.recommender import Recommender, Taught
+from simulations import draws
+from simulations.draws import Judged
+from simulations.metrics import METRICS, measure
+from simulations.naming import name_of, require
+from simulations.workers import Workers
+
+ORDERS = ("sampled", "time")
+COLUMNS = ["preset", "labels", "arm", *METRICS, "chance", "draws", "left_out"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplaySettings:
+    presets: tuple[Any, ...] = ("paper", "hybrid")
+    """Rankers, by name or as scikit-learn estimators."""
+    sizes: tuple[int, ...] = (2, 5, 10)
+    samples: int = 10
+    seed: int = 0
+    controls: bool = False
+    order: str = "sampled"
+    """`sampled` gives all of a feed's advice at every size, as the paper does; `time` only what came earlier."""
+    strength: float = 1.0
+    k: int = 10
+
+    def __post_init__(self) -> None:
+        require(self, "presets", "sizes")
+        for preset in self.presets:
+            FeedSettings(ranker=preset, strength=self.strength)
+        for size in self.sizes:
+            check_number("A size", size, 1, 1_000, whole=True)
+        check_number("Samples", self.samples, 1, 1_000, whole=True)
+        check_number("k", self.k, 1, whole=True)
+        if self.order not in ORDERS:
+            raise LimeadeError(f"The order must be {' or '.join(ORDERS)}; got {self.order!r}.")
+
+
+class Log(NamedTuple):
+    has_advice: bool
+    has_dislikes: bool
+
+    @classmethod
+    def of(cls, states: dict[str, State]) -> "Log":
+        return cls(
+            any(state.advice for state in states.values()),
+            any(-1 in state.ratings.values() for state in states.values()),
+        )
+
+
+class Trial(NamedTuple):
+    arms: dict[str, Taught]
+    test: np.ndarray
+    """Positions among the feed's judged papers."""
+
+
+def logged_states(library: Library) -> dict[str, State]:
+    states = {feed_id: state for feed_id, state in library.states().items() if state.ratings or state.advice}
+    if not states:
+        raise LimeadeError("This store has no ratings or advice yet. Import a log, or curate a feed.")
+    return states
+
+
+def replay(
+    library: Library, settings: ReplaySettings | None = None, workers: Workers | None = None
+) -> pd.DataFrame:
+    """A row for each feed, preset, size and arm, averaged over draws, or one whose `left_out` says why not."""
+    states = logged_states(library)
+    task = partial(_replay_feed, settings or ReplaySettings(), Log.of(states))
+    return (workers or Workers()).map("Replaying feeds", task, library, states)
+
+
+def _replay_feed(
+    settings: ReplaySettings, log: Log, index: Index, feed_id: str, state: State
+) -> pd.DataFrame:
+    logged = Taught.of(state, index)
+    unheld = [advice.j for advice in logged.advice if not len(index.holders(advice.j).rows)]
+    taught = Taught(logged.ratings, [advice for advice in logged.advice if advice.j not in unheld])
+    judged = Judged.of(index, taught, None if log.has_dislikes else (settings.seed, feed_id))
+    rows: list[dict[str, Any]] = []
+    for size in settings.sizes:
+        reason = _unusable(judged, taught, log)
+        trials = [] if reason else _trials(settings, index, feed_id, state, taught, judged, size)
+        if not trials:
+            rows.append({"labels": size, "left_out": reason or "too few ratings to train and test"})
+        for preset in settings.presets if trials else ():
+            recommender = Recommender(index, FeedSettings(ranker=preset, strength=settings.strength))
+            rows += [
+                {"preset": name_of(preset), "labels": size, "arm": arm, "draws": len(trials)} | measures
+                for arm, measures in evaluate(recommender, judged, trials, settings.k).items()
+            ]
+    about = {
+        "thumbs": len(taught.advice),
+        "unheld_terms": ", ".join(unheld),
+        "unknown_papers": len(state.ratings) - len(taught.ratings),
+        "stand_ins": not log.has_dislikes,
+    }
+    return pd.DataFrame(
+        [
+            dict.fromkeys(COLUMNS, np.nan) | {"preset": "", "arm": "", "left_out": ""} | row | about
+            for row in rows
+        ]
+    )
+
+
+def evaluate(
+    recommender: Recommender, judged: Judged, trials: list[Trial], k: int = 10
+) -> dict[str, dict[str, float]]:
+    """Each arm's measures, averaged over the trials."""
+    arms = list(trials[0].arms)
+    scores = recommender.score([trial.arms[arm] for arm in arms for trial in trials], judged.rows)
+    tests = np.tile([trial.test for trial in trials], (len(arms), 1))
+    measures = measure(np.take_along_axis(scores, tests, 1), judged.liked[tests], k)
+    means = {name: values.reshape(len(arms), -1).mean(axis=1) for name, values in measures.items()}
+    return {arm: {name: values[number] for name, values in means.items()} for number, arm in enumerate(arms)}
+
+
+def _unusable(judged: Judged, taught: Taught, log: Log) -> str:
+    if not judged.liked.any():
+        return "no like"
+    if judged.liked.all():
+        return "no dislike"
+    return "no advice" if log.has_advice and not taught.advice else ""
+
+
+def _trials(
+    settings: ReplaySettings,
+    index: Index,
+    feed_id: str,
+    state: State,
+    taught: Taught,
+    judged: Judged,
+    size: int,
+) -> list[Trial]:
+    rng = generator(settings.seed, feed_id, size)
+    if settings.order == "time":
+        known, seen = draws.before_rating(state, index, size)
+        lessons = [(known, np.flatnonzero(np.isin(judged.rows, list(seen))))]
+    else:
+        sets = draws.sampled(judged, size, settings.samples, rng)
+        lessons = [(Taught(judged.ratings(training), taught.advice), training) for training in sets]
+
+    trials = []
+    for known, used in lessons:
+        untested = np.zeros(len(judged.rows), bool)
+        untested[used] = True
+        if judged.liked[~untested].all() or not judged.liked[~untested].any():
+            continue
+        arms = {"baseline": Taught(known.ratings)} | ({"limeade": known} if taught.advice else {})
+        if settings.controls and taught.advice:
+            # No arm is tested on the further ratings, so that all arms rank the same papers.
+            more = draws.further(judged, used, len(known.advice), rng)
+            if len(more) < len(known.advice):
+                continue
+            untested[more] = True
+            vocabulary = index.vocabulary
+            terms = vocabulary.terms[rng.choice(len(vocabulary.terms), len(known.advice))].tolist()
+            arms["equal effort"] = Taught({**known.ratings, **judged.ratings(more)})
+            arms["advice alone"] = Taught({}, known.advice)
+            arms["random terms"] = Taught(
+                known.ratings,
+                [advice._replace(j=term) for advice, term in zip(known.advice, terms, strict=True)],
+            )
+        trials.append(Trial(arms, np.flatnonzero(~untested)))
+    return trials
