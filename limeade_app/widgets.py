@@ -13,6 +13,9 @@ from limeade_core.errors import LimeadeError
 from limeade_core.progress import Progress
 from limeade_core.spreadsheet import to_csv
 
+IN_URL: dict[str, Any] = {"bind": "query-params"}
+"""Widget options that keep its value in the page's address."""
+
 
 def plain(text: str) -> str:
     """Text that stays text where Streamlit reads Markdown: labels, captions and alerts."""

@@ -79,8 +79,9 @@ def replay(
 ) -> pd.DataFrame:
     """A row for each feed, preset, size and arm, averaged over draws, or one whose `left_out` says why not."""
     states = logged_states(library)
-    task = partial(_replay_feed, settings or ReplaySettings(), Log.of(states))
-    return (workers or Workers()).map("Replaying feeds", task, library, states)
+    log = Log.of(states)
+    task = partial(_replay_feed, settings or ReplaySettings(), log)
+    return (workers or Workers()).map("Replaying feeds", task, library, states, log)
 
 
 def _replay_feed(

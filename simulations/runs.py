@@ -24,6 +24,7 @@ EXPERIMENTS: dict[str, tuple[type, Any]] = {
     "tradeoff": (TradeoffSettings, tradeoff),
 }
 """By the name of the command that runs each."""
+LONG = ("sweep", "worth")  # worth a file for each finished feed
 VERSION = version("limeade")
 
 
@@ -74,10 +75,10 @@ def run(
     if found := load(library, run_id):
         return found
     kind, checkpoints = kind_of(settings), library.store.path / "checkpoints" / run_id
-    resumable = checkpoints if kind in ("sweep", "worth") else None
-    result = EXPERIMENTS[kind][1](
-        library, settings, replace(workers or Workers(progress), checkpoints=resumable)
-    )
+    workers = replace(workers or Workers(progress), checkpoints=checkpoints if kind in LONG else None)
+    if (earlier := latest(library, settings)) and earlier.version == VERSION:
+        workers = replace(workers, earlier=earlier.result)
+    result = EXPERIMENTS[kind][1](library, settings, workers)
     about = {"fingerprint": data, "generation": library.index.about.generation, "version": VERSION}
     stored.save(library.store, run_id, result, kind=kind, settings=_as_json(settings), **about)
     shutil.rmtree(checkpoints, ignore_errors=True)

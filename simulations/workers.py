@@ -15,13 +15,14 @@ from limeade_core.errors import LimeadeError
 from limeade_core.library import Library
 from limeade_core.progress import Progress, silent
 from limeade_core.seeds import digest
+from limeade_core.store.history import State
 from limeade_core.text import index_files
 from limeade_core.text.index import About, Index
 
 WORTH_A_POOL = 8  # seconds of work left, against the few that workers take to start
 
-Task = Callable[[Index, str, Any], pd.DataFrame]
-"""From the index, a feed's id and what is known of the feed, to its rows of the result."""
+Task = Callable[[Index, str, State], pd.DataFrame]
+"""From the index, a feed's id and its state, to its rows of the result."""
 
 
 @dataclass(frozen=True)
@@ -32,35 +33,44 @@ class Workers:
     scheduler: str | None = None
     """The address of a Dask scheduler whose workers see the store at the same path."""
     checkpoints: Path | None = None
-    """Finished feeds are kept here, and not run again."""
+    """Finished feeds are kept here, and not run again after a kill."""
+    earlier: pd.DataFrame | None = None
+    """A result of the same settings. Feeds that have not changed since keep its rows."""
 
-    def map(self, name: str, task: Task, library: Library, feeds: Mapping[str, Any]) -> pd.DataFrame:
-        done = {
-            feed_id: pd.read_parquet(file)
-            for feed_id in feeds
-            if (file := self._file(feed_id)) and file.exists()
+    def map(
+        self, name: str, task: Task, library: Library, feeds: Mapping[str, State], *context: Any
+    ) -> pd.DataFrame:
+        """The task's rows for every feed, in order of id. `context` is whatever else of the log they depend on."""
+        about = library.index.about
+        digests = {
+            feed_id: f"{digest(about, context, feed_id, [(a.event_id, a.paper_id) for a in state.actions]):016x}"
+            for feed_id, state in feeds.items()
         }
+        parts: list[pd.DataFrame] = []
+        done: set[str] = set()
+        saved = map(pd.read_parquet, self.checkpoints.glob("*.parquet") if self.checkpoints else ())
+        for rows in [*saved, *([] if self.earlier is None else [self.earlier])]:
+            parts.append(rows[rows.feed_digest.isin(digests.values()) & ~rows.feed_id.isin(done)])
+            done.update(parts[-1].feed_id)
         self.progress(name, len(done), len(feeds))
         for feed_id, rows in self._run(
             task, library, [pair for pair in feeds.items() if pair[0] not in done]
         ):
-            done[feed_id] = rows
-            if file := self._file(feed_id):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                rows.to_parquet(file.with_suffix(".new"))
-                file.with_suffix(".new").replace(file)
+            rows.insert(0, "feed_id", feed_id)
+            rows["feed_digest"] = digests[feed_id]
+            parts.append(rows)
+            if self.checkpoints:
+                self.checkpoints.mkdir(parents=True, exist_ok=True)
+                rows.to_parquet(draft := self.checkpoints / f"{digests[feed_id]}.new")
+                draft.replace(draft.with_suffix(".parquet"))
+            done.add(feed_id)
             self.progress(name, len(done), len(feeds))
-        return (
-            pd.concat({feed_id: done[feed_id] for feed_id in sorted(done)}, names=["feed_id"])
-            .reset_index(0)
-            .reset_index(drop=True)
+        return pd.concat([rows for rows in parts if len(rows)]).sort_values(
+            "feed_id", kind="stable", ignore_index=True
         )
 
-    def _file(self, feed_id: str) -> Path | None:
-        return self.checkpoints and self.checkpoints / f"{digest(feed_id):016x}.parquet"
-
     def _run(
-        self, task: Task, library: Library, todo: list[tuple[str, Any]]
+        self, task: Task, library: Library, todo: list[tuple[str, State]]
     ) -> Iterator[tuple[str, pd.DataFrame]]:
         index = library.index
         finished, started = 0, time.monotonic()
@@ -80,7 +90,7 @@ class Workers:
             yield from self._in_parallel(task, library.store.path, index.about, todo[finished:])
 
     def _in_parallel(
-        self, task: Task, store: Path, about: About, todo: list[tuple[str, Any]]
+        self, task: Task, store: Path, about: About, todo: list[tuple[str, State]]
     ) -> Iterator[tuple[str, pd.DataFrame]]:
         from joblib import Parallel, delayed, parallel_config
 
@@ -105,7 +115,7 @@ def _client(address: str) -> Any:
         raise LimeadeError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
 
 
-def _work(task: Task, store: Path, about: About, feed_id: str, feed: Any) -> tuple[str, pd.DataFrame]:
+def _work(task: Task, store: Path, about: About, feed_id: str, feed: State) -> tuple[str, pd.DataFrame]:
     return feed_id, task(_index(store, about, index_files.manifest(store)), feed_id, feed)
 
 

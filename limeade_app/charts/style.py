@@ -23,6 +23,7 @@ COLOURS = {
     "random terms": SKY,
     "fresh": GREEN,
     "gamma": ORANGE,
+    "gamma 4": ORANGE,
     "greedy": BLUE,
     "better": GREEN,
     "worse": RED,
