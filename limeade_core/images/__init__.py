@@ -1,0 +1,1 @@
+"""Photos, their superpixels, and classifiers that take advice on them."""
