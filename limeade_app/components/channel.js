@@ -6,9 +6,10 @@ const LAST_RESEND_MS = 15000;
 const KEPT_OVER_RELOAD_MS = 60000;
 
 /**
- * `export default channel((root, send) => (view, pending) => { ... })`
+ * `export default channel((root, send, signal) => (view, pending) => { ... })`
  * The outer function runs once. The inner one draws: after each `send`, and whenever the server answers.
- * `pending` lists the messages that `view` does not reflect yet.
+ * `pending` lists the messages that `view` does not reflect yet. `signal` aborts when the component goes.
+ * A message is resent even after a reload, unless it says `passing: true`, as one that leaves the page should.
  */
 function channel(start) {
   return (component) => {
@@ -28,11 +29,14 @@ function openLine(parent, key, start) {
   let component, timer, travelling, pressed, owed;
 
   const root = parent.appendChild(document.createElement("div"));
-  const draw = start(root, (message) => {
+  const listening = new AbortController();
+  const draw = start(root, send, listening.signal);
+
+  function send(message) {
     const id = crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(16), "");
     outbox.push({ ...message, id, sent: Date.now() });
     update();
-  });
+  }
 
   function transmit(wait) {
     travelling = outbox[0].id;
@@ -41,7 +45,7 @@ function openLine(parent, key, start) {
   }
 
   function update() {
-    sessionStorage.setItem(saved, JSON.stringify(outbox));
+    sessionStorage.setItem(saved, JSON.stringify(outbox.filter((message) => !message.passing)));
     if (travelling !== outbox[0]?.id) {
       clearTimeout(timer);
       travelling = undefined;
@@ -53,7 +57,6 @@ function openLine(parent, key, start) {
     if (!pressed) draw(component.data.view, outbox);
   }
 
-  const listening = new AbortController();
   root.addEventListener("pointerdown", ({ target }) => (pressed = Boolean(target.closest("button, a, summary"))));
   for (const type of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
     const release = () => {

@@ -51,7 +51,7 @@ class Component:
                 inbox.acknowledged = [message["id"] for message in messages] or inbox.acknowledged
 
     def show(self, key: str, view: Any) -> None:
-        """Draw `view`, which is anything that JSON can hold (so no NaN), and acknowledge what was received."""
+        """Draw `view`, anything that JSON can hold (so no NaN), and acknowledge what was received."""
         data = {"view": view, "key": key, "acknowledged": _inbox(key).acknowledged}
         self._mount(key=key, data=data, on_outbox_change=lambda: None)
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from limeade_core.text.words import CHUNK, CONTENT, GENERIC, HYPHENS, STOP, TOKEN, Stream, phrase, stem
+from limeade_core.text.words import CHUNK, CONTENT, GENERIC, HYPHENS, STOP, TOKEN, VAGUE, Stream, phrase, stem
 
 SIZE = 20_000
 SAMPLE = 30_000  # papers that choose the terms; all papers are counted
@@ -134,8 +134,18 @@ def _frequent(stream: Stream, length: int, starts: np.ndarray, titles: int) -> p
     ends_phrase = share((stream.kind[last + 1] <= STOP) & ~stream.hyphenated[last], 0.5, 1) > 0.3
     starts_phrase = share(~stream.hyphenated[starts - 1], 1, 1) > 0.5
     is_titled = share(in_title, usual, 1 / usual) > 0.4 * usual
-    has_content = np.maximum(stream.kind[start], stream.kind[start + length - 1]) == CONTENT
-    is_topic = ends_phrase & starts_phrase & is_titled & has_content
+    articles = np.array([phrase(word).code for word in ("a", "an", "the")], np.uint64)
+    is_noun = share(np.isin(stream.code[last + 1], articles), 0, 4) < 0.1  # a verb is followed by its object
+    # "Entity recognition" nearly always comes after the same word, so it is the tail of a longer term.
+    led = stream.kind[starts - 1] >= GENERIC
+    leads = pd.DataFrame({"number": number[led], "word": stream.code[starts[led] - 1]}).value_counts()
+    is_whole = (
+        leads.groupby("number").max().reindex(range(len(kept)), fill_value=0).to_numpy() < 0.8 * count + 1
+    )
+    has_content = np.maximum(stream.kind[start], stream.kind[start + length - 1]) >= (
+        VAGUE if length > 1 else CONTENT
+    )
+    is_topic = ends_phrase & starts_phrase & is_titled & is_noun & is_whole & has_content
     return pd.DataFrame(
         {"code": codes[kept], "count": count, "start": start, "length": length, "is_topic": is_topic}
     )
@@ -146,6 +156,7 @@ def _long_forms(stream: Stream, terms: pd.Series) -> dict[int, str]:
     brackets = np.flatnonzero(np.array([word == "(" for word in stream.spellings])[stream.spelling])
     defined: dict[int, Counter[str]] = defaultdict(Counter)
     spelling = {code: term for code, term in terms.items() if re.fullmatch(rf"[A-Z]{{2,{LONGEST}}}s?", term)}
+    bracketed = Counter(stream.code[brackets + 1].tolist())
     for bracket in brackets[np.isin(stream.code[brackets + 1], np.array(list(spelling), np.uint64))]:
         code = int(stream.code[bracket + 1])
         initials = spelling[code].removesuffix("s").lower()
@@ -159,6 +170,6 @@ def _long_forms(stream: Stream, terms: pd.Series) -> dict[int, str]:
     for code, forms in defined.items():
         long = forms.most_common(1)[0][0]
         agreeing = sum(count for form, count in forms.items() if phrase(form).code == phrase(long).code)
-        if agreeing >= max(2, 0.8 * forms.total()):
+        if agreeing >= max(2, 0.8 * forms.total(), 0.4 * bracketed[code]):
             ties[code] = long
     return ties

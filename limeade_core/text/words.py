@@ -19,7 +19,7 @@ import Stemmer
 
 from limeade_core.seeds import digest
 
-PUNCTUATION, STOP, GENERIC, CONTENT = range(4)
+PUNCTUATION, STOP, GENERIC, VAGUE, CONTENT = range(5)
 HYPHENS = "-‐‑"
 TOKEN = regex.compile(rf"[\p{{L}}\p{{N}}\p{{M}}]+[{HYPHENS}]?|\S")  # a word keeps the hyphen after it
 CHUNK = 4_000  # texts in a stream
@@ -39,7 +39,7 @@ def stem(word: str) -> str:
 
 def word_key(spelling: str) -> str:
     """The same for inflections ("train", "Training") and not for derivations ("transform", "transformer")."""
-    word = unicodedata.normalize("NFKC", spelling).casefold().rstrip(HYPHENS)
+    word = unicodedata.normalize("NFKC", re.sub("(?<=[A-Z]{2})s$", "", spelling)).casefold().rstrip(HYPHENS)
     if len(word) <= 5 and not word.endswith("ss"):
         word = _PLURAL_INITIALS.sub("", word)
     root = stem(word)
@@ -54,7 +54,11 @@ def _listed(name: str) -> set[str]:
     return {word_key(word) for word in re.sub("#.*", "", text).split()}
 
 
-_KINDS = dict.fromkeys(_listed("generic_words.txt"), GENERIC) | dict.fromkeys(_listed("stop_words.txt"), STOP)
+_KINDS = {
+    key: kind
+    for name, kind in (("vague_words.txt", VAGUE), ("generic_words.txt", GENERIC), ("stop_words.txt", STOP))
+    for key in _listed(name)
+}
 
 
 class Word(NamedTuple):

@@ -21,7 +21,7 @@ def test_the_seed_decides_the_sample(sample):
 def test_papers_are_distinct_overlap_and_share_words_across_areas(sample):
     papers, _ = sample
     area = papers.categories.str[0]
-    assert papers.title.is_unique and area.nunique() == 12
+    assert papers.title.is_unique and area.nunique() == 13
     assert not papers.abstract.str.contains("{", regex=False).any()
     assert 0.3 < papers.categories.str.len().eq(2).mean() < 0.5
     for word in ("agents", "attention"):

@@ -1,0 +1,50 @@
+// One paper.
+
+/** Each piece is [text, whether it is an explanation term, the strength of its sentence from 0 to 5]. */
+function marked(pieces) {
+  return pieces.map(([text, isTerm, level]) => {
+    const words = isTerm ? h("mark", {}, text) : text;
+    return level ? h("span.sentence", { style: `--level: ${level}` }, words) : words;
+  });
+}
+
+function paperLabel(paper, pending) {
+  return pending.findLast((message) => message.do === "rate" && message.paper === paper.id)?.label ?? paper.label;
+}
+
+function card(paper, { view, pending, send, labels, largest, expanded, toggle }) {
+  const label = paperLabel(paper, pending);
+  const rating = (sign, words) =>
+    h(
+      `button.${tone(sign)}`,
+      { "aria-pressed": label === sign, onclick: () => send({ do: "rate", paper: paper.id, label: label === sign ? 0 : sign }) },
+      words,
+    );
+  const advise = view.thumbs && ((term, sign) => send({ do: "advise", term, label: sign, paper: paper.id }));
+  const isOpen = expanded.has(paper.id);
+  const link = paper.url && { href: paper.url, target: "_blank", rel: "noopener noreferrer" };
+  return h(
+    "article.card",
+    { key: paper.id, tabindex: -1, "aria-label": paper.title.map(([text]) => text).join(""), "data-held": paper.held },
+    h(
+      "header",
+      {},
+      h("h3", {}, h("a", link || {}, marked(paper.title))),
+      paper.rank && h("span.rank.muted", {}, rankChange(paper.was, paper.rank), ` #${paper.rank.toLocaleString("en")}`),
+    ),
+    h(
+      "p.byline.row.muted",
+      {},
+      h("span.clip.grow", {}, paper.byline),
+      paper.abstract.length > 0 &&
+        h("button.expand.quiet", { "aria-expanded": isOpen, onclick: () => toggle(paper.id) }, isOpen ? "Fold" : "Read all"),
+    ),
+    h("p.abstract", { "data-open": isOpen }, marked(paper.abstract)),
+    h(
+      "footer",
+      {},
+      h("ul.terms", { "aria-label": "Why this paper" }, paper.terms.map((term) => termRow(term, largest, labels, advise))),
+      h("div.ratings", {}, rating(1, "More like this"), rating(-1, "Less like this")),
+    ),
+  );
+}
