@@ -44,7 +44,8 @@ def _build(store: Path, encoder: str | None) -> None:
 
     progress = ProgressBar()
     library = Library.open(store, progress=progress)
-    if not library.generated and not (library.is_empty and not library.feeds()):
+    is_untouched = library.is_empty and library.feeds().empty and not library.store.stamp
+    if not library.generated and not is_untouched:
         raise LimeadeError(f"{store} holds data of your own. Give --store a new folder for the sample.")
     say("Building the generated sample. This happens once.")
     library.store.set("generated", True)

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from limeade_core.text.words import CHUNK, CONTENT, GENERIC, HYPHENS, STOP, TOKEN, VAGUE, Stream, phrase, stem
+from limeade_core.text.topics import read_as_topics
+from limeade_core.text.words import CHUNK, GENERIC, HYPHENS, TOKEN, Stream, phrase, stem
 
 SIZE = 20_000
 SAMPLE = 30_000  # papers that choose the terms; all papers are counted
@@ -35,9 +36,11 @@ class Vocabulary:
         found = found.sort_values(["count", "code"], ascending=False).head(SIZE).set_index("code")
         found["term"] = [stream.spell(*place) for place in zip(found.start, found.length, strict=True)]
 
+        # Adjectives are no topics, and two initials mean too many things unless tied to a long form.
+        found["is_topic"] &= ~found.term.astype(str).str.fullmatch(r".*\w{3}(ed|[ai]ble|-free)|[A-Z]{2}s?")
         ties = _long_forms(stream, found.term)
         found.loc[list(ties), "term"] = [f"{long} ({found.term[code]})" for code, long in ties.items()]
-        found.loc[list(ties), "is_topic"] = True
+        found.loc[list(ties), "is_topic"] = [Stream.of([long]).kind.max() > GENERIC for long in ties.values()]
         aliases = {phrase(long).code: code for code, long in ties.items()}
         found = found[~found.index.isin(list(aliases))]
         codes = np.array([*found.index, *aliases], np.uint64)
@@ -125,27 +128,7 @@ def _frequent(stream: Stream, length: int, starts: np.ndarray, titles: int) -> p
     start = np.empty(len(kept), int)
     start[number[example]] = starts[example]  # the commonest spelling is written last
 
-    def share(happens: np.ndarray, prior: float, weight: float) -> np.ndarray:
-        return (np.bincount(number, happens, len(kept)) + prior * weight) / (count + weight)
-
-    # A topic is a whole noun phrase, and authors put it in titles. Both are read off the corpus.
-    in_title = stream.text[starts] < titles
-    usual = max(in_title.sum(), 1) / max(len(in_title), 1)
-    ends_phrase = share((stream.kind[last + 1] <= STOP) & ~stream.hyphenated[last], 0.5, 1) > 0.3
-    starts_phrase = share(~stream.hyphenated[starts - 1], 1, 1) > 0.5
-    is_titled = share(in_title, usual, 1 / usual) > 0.4 * usual
-    articles = np.array([phrase(word).code for word in ("a", "an", "the")], np.uint64)
-    is_noun = share(np.isin(stream.code[last + 1], articles), 0, 4) < 0.1  # a verb is followed by its object
-    # "Entity recognition" nearly always comes after the same word, so it is the tail of a longer term.
-    led = stream.kind[starts - 1] >= GENERIC
-    leads = pd.DataFrame({"number": number[led], "word": stream.code[starts[led] - 1]}).value_counts()
-    is_whole = (
-        leads.groupby("number").max().reindex(range(len(kept)), fill_value=0).to_numpy() < 0.8 * count + 1
-    )
-    has_content = np.maximum(stream.kind[start], stream.kind[start + length - 1]) >= (
-        VAGUE if length > 1 else CONTENT
-    )
-    is_topic = ends_phrase & starts_phrase & is_titled & is_noun & is_whole & has_content
+    is_topic = read_as_topics(stream, length, starts, number, titles)
     return pd.DataFrame(
         {"code": codes[kept], "count": count, "start": start, "length": length, "is_topic": is_topic}
     )
@@ -170,6 +153,6 @@ def _long_forms(stream: Stream, terms: pd.Series) -> dict[int, str]:
     for code, forms in defined.items():
         long = forms.most_common(1)[0][0]
         agreeing = sum(count for form, count in forms.items() if phrase(form).code == phrase(long).code)
-        if agreeing >= max(2, 0.8 * forms.total(), 0.4 * bracketed[code]):
+        if agreeing >= max(2, 0.8 * forms.total(), 0.65 * bracketed[code]):
             ties[code] = long
     return ties
