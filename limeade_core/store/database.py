@@ -1,7 +1,8 @@
 """A store folder, and short connections to its DuckDB file."""
 
 import json
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,12 @@ import duckdb
 from filelock import FileLock
 
 from limeade_core.errors import LimeadeError
-from limeade_core.store.schema import FORMAT, TABLES
+from limeade_core.store import schema
 
 Connection = duckdb.DuckDBPyConnection
 CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
+FAULTS = (duckdb.OperationalError, duckdb.FatalException)
+"""A full disk, too little memory, a damaged file."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,15 @@ class Store:
         store = cls(Path(path).expanduser().resolve())
         if not store.file.exists():
             store._create()
-        found = store.get("format")
-        if found != FORMAT:
+        try:
+            found = store.get("format")
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            raise LimeadeError(f"{store.file} is not a LIMEADE store.") from error
+        if found in schema.MIGRATIONS:
+            store.rewrite(_migrate)
+        elif found != schema.FORMAT:
             raise LimeadeError(
-                f"The store in {store.path} has format {found}, and this LIMEADE reads format {FORMAT}. "
+                f"The store in {store.path} has format {found}, and this LIMEADE reads format {schema.FORMAT}. "
                 "Upgrade LIMEADE to open it."
             )
         return store
@@ -63,7 +71,7 @@ class Store:
         """One transaction: all of it is durable on leaving the block, or none of it happened."""
         with self._connect(read_only=False) as connection:
             # Stamped first: whoever sees the new stamp waits on the lock, and a kill cannot hide a commit.
-            (self.path / "stamp").write_text(uuid4().hex)
+            self._restamp()
             connection.begin()
             yield connection
             connection.commit()
@@ -78,21 +86,89 @@ class Store:
             connection.execute("DELETE FROM meta WHERE key = ?", [key])
             connection.execute("INSERT INTO meta VALUES (?, ?)", [key, json.dumps(value)])
 
+    def rewrite(self, change: Callable[[Connection], None]) -> None:
+        """Change a copy and swap it in. The new file keeps no trace of what was deleted, as the old one would."""
+        changed, compact = self.path / "draft-changed.duckdb", self.path / "draft-compact.duckdb"
+        with self._locked(), self._drafts():
+            with duckdb.connect(self.file, config=CONFIG) as connection:
+                connection.execute(
+                    "CHECKPOINT"
+                )  # a log left by a kill must not be replayed onto the new file
+            shutil.copy(self.file, changed)
+            with duckdb.connect(changed, config=CONFIG) as connection:
+                change(connection)
+            _copy(changed, compact)
+            shutil.copymode(self.file, compact)
+            self._restamp()
+            compact.replace(self.file)
+
+    def copy_to(self, file: Path) -> None:
+        """The database as it is at one moment, in one file."""
+        with self._locked():
+            _copy(self.file, file)
+
+    def _restamp(self) -> None:
+        (self.path / "stamp").write_text(uuid4().hex)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            with self.lock:
+                yield
+        except (OSError, *FAULTS) as error:
+            raise LimeadeError(
+                f"Cannot use the store in {self.path}: {str(error).splitlines()[0]}"
+            ) from error
+
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
+        with self._locked(), duckdb.connect(self.file, read_only=read_only, config=CONFIG) as connection:
+            yield connection
+
+    @contextmanager
+    def _drafts(self) -> Iterator[None]:
+        """Under the lock, any draft is left from a kill or a failure."""
+
+        def clear() -> None:
+            for draft in self.path.glob("draft-*.duckdb*"):
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+
+        clear()
         try:
-            with self.lock, duckdb.connect(self.file, read_only=read_only, config=CONFIG) as connection:
-                yield connection
-        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            raise LimeadeError(f"Cannot use the store in {self.path}: {error}") from error
+            yield
+        finally:
+            clear()
 
     def _create(self) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
-        with self.lock:
+        draft = self.path / "draft-new.duckdb"
+        with self._locked(), self._drafts():
             if self.file.exists():
                 return
-            draft = self.path / f"new-{uuid4().hex}.duckdb"
             with duckdb.connect(draft, config=CONFIG) as connection:
-                connection.execute(TABLES)
-                connection.execute("INSERT INTO meta VALUES ('format', ?)", [str(FORMAT)])
+                connection.execute(schema.TABLES)
+                connection.execute("INSERT INTO meta VALUES ('format', ?)", [str(schema.FORMAT)])
+                connection.execute("CHECKPOINT")  # closing would pass over a full disk in silence
             draft.replace(self.file)
+
+
+def _copy(source: Path, target: Path) -> None:
+    old, new = (str(path).replace("'", "''") for path in (source, target))
+    with duckdb.connect(config=CONFIG) as connection:
+        connection.execute(
+            f"ATTACH '{old}' AS old (READ_ONLY); ATTACH '{new}' AS new; COPY FROM DATABASE old TO new; CHECKPOINT new"
+        )
+
+
+def _migrate(connection: Connection) -> None:
+    # Read again, since another process may have migrated the store while this one waited for the lock.
+    ((found,),) = connection.sql("SELECT value::INTEGER FROM meta WHERE key = 'format'").fetchall()
+    for version in range(found, schema.FORMAT):
+        try:
+            connection.execute(schema.MIGRATIONS[version])
+        except duckdb.Error as error:
+            raise LimeadeError(
+                f"The store stays at format {found}, since its migration failed: {error}"
+            ) from error
+        connection.execute("UPDATE meta SET value = ? WHERE key = 'format'", [str(version + 1)])
+    connection.execute("CHECKPOINT")

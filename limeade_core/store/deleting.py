@@ -1,10 +1,33 @@
 """The one exception to append-only."""
 
-from limeade_core.store.database import Store
+import io
+import json
+import shutil
+
+import pandas as pd
+
+from limeade_core.errors import LimeadeError
+from limeade_core.store import feeds
+from limeade_core.store.database import Connection, Store
 from limeade_core.store.events import Scope
 
 
 def delete_feed(store: Store, feed_id: str, scope: Scope = "feed") -> None:
-    with store.write() as connection:
+    """Leaves nothing of the feed in the store's files: no event, saved run, checkpoint or job's output."""
+    if not feeds.exists(store, feed_id, scope=scope):
+        raise LimeadeError(f"There is no feed {feed_id!r}.")
+
+    def delete(connection: Connection) -> None:
         for table in ("events", "feeds"):
             connection.execute(f"DELETE FROM {table} WHERE scope = ? AND feed_id = ?", [scope, feed_id])
+        for run_id, settings, result in connection.sql(
+            "SELECT run_id, settings, result FROM runs"
+        ).fetchall():
+            texts = pd.read_parquet(io.BytesIO(result)).select_dtypes(exclude=["number", "bool"]).astype(str)
+            if json.dumps(feed_id) in settings or texts.eq(feed_id).any(axis=None):
+                connection.execute("DELETE FROM runs WHERE run_id = ?", [run_id])
+
+    shutil.rmtree(store.path / "checkpoints", ignore_errors=True)
+    for output in (*store.path.glob("jobs/*.out"), *store.path.glob("jobs/*.err")):
+        output.unlink(missing_ok=True)
+    store.rewrite(delete)

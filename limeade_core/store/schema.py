@@ -1,6 +1,8 @@
 """The tables of a store, and the version of their format."""
 
 FORMAT = 1
+MIGRATIONS: dict[int, str] = {}
+"""The SQL that takes a store from each earlier format to the next."""
 
 # No table has a key: an index would triple the time of a bulk insert, and writers hold a lock anyway.
 TABLES = """
