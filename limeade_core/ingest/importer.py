@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from limeade_core.errors import LimeadeError
-from limeade_core.ingest import columns, labels
+from limeade_core.ingest import cmu, columns, labels
 from limeade_core.ingest.formats import naming
 from limeade_core.ingest.merging import Merger
 from limeade_core.ingest.options import Options
@@ -38,14 +38,17 @@ def import_files(
     """
     if not generated:
         require_real(store)
-    files = list(zip(paths, each or [Options(**options)] * len(paths), strict=True))
-    for _, given in files:
+    files = [Path(path).expanduser() for path in paths]
+    each = each or [Options(**options)] * len(files)
+    for given in each:
         labels.meanings(given)
         if unknown := set(given.mapping) - set(columns.FIELDS):
             raise LimeadeError(
                 f"There is no field {quoted(min(unknown))}. Map to {', '.join(columns.FIELDS)}."
             )
-    staged = [stage(Path(path).expanduser(), given, store.path, progress) for path, given in files]
+    with cmu.joined(files) as instead:
+        pairs = zip([instead.get(path, path) for path in files], each, strict=True)
+        staged = [stage(path, given, store.path, progress) for path, given in pairs if path]
     present = {columns.key(header) for file in staged for header in file.headers}
     for column in (column for file in staged for column in file.options.mapping.values()):
         if column and columns.key(column) not in present:
@@ -129,9 +132,11 @@ def _follow(file: Staged, ids: dict[int, str | None]) -> pd.DataFrame:
     """The ratings in a file of papers, each on the paper that its row became."""
     assert file.papers and file.log
     (_, papers), (receipt, log) = file.papers, file.log
-    ids = dict(zip(papers["row"].to_pylist(), papers["paper_id"].to_pylist(), strict=True)) | ids
-    became = log.row.map(ids).astype("str")
-    lost = became.isna() & (log.term == "")
+    own = dict(zip(papers["row"].to_pylist(), papers["paper_id"].to_pylist(), strict=True))
+    became = log.row.map(own | ids).astype("str")
+    # A log that repeats titles may leave one blank, and its id still says which paper is meant.
+    named = (log.paper_id != "") & ~log.row.isin(list(ids)) & (not file.screening)
+    lost = became.isna() & (log.term == "") & ~named
     for line in log.index[lost]:
         receipt.reject(line, "its paper was rejected")
     return log.assign(paper_id=became.fillna(log.paper_id))[~lost].drop(columns="row")

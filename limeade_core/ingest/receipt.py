@@ -43,15 +43,16 @@ class Receipt:
         for name in ("read", "added", "merged", "unchanged"):
             setattr(self, name, getattr(self, name) + getattr(more, name))
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
         read, *outcomes = (f"{count:,} {name}" for name, count in self.counts.items())
-        details = [
-            *self.notes,
-            *(f"{self.unit} {line}: {reason}" for line, reason in self.rejections[:SHOWN]),
-        ]
+        return "\n  ".join([f"{self.file} ({self.content}): {read} = {' + '.join(outcomes)}", *self.notes])
+
+    def __str__(self) -> str:
+        rejections = [f"{self.unit} {line}: {reason}" for line, reason in self.rejections[:SHOWN]]
         if self.rejected > SHOWN:
-            details.append(f"{self.rejected - SHOWN:,} more were rejected; --format json lists them all.")
-        return "\n  ".join([f"{self.file} ({self.content}): {read} = {' + '.join(outcomes)}", *details])
+            rejections.append(f"{self.rejected - SHOWN:,} more were rejected; --format json lists them all.")
+        return "\n  ".join([self.summary, *rejections])
 
 
 def quoted(value: object) -> str:

@@ -41,15 +41,9 @@ class Source:
     def text(self, *, zipped: bool) -> IO[str]:
         stream: Any = gzip.GzipFile(fileobj=self.file) if zipped else self.file
         data = stream.read(ANY_ENCODING + 1)
-        encoding = "utf_8"
-        if len(data) <= ANY_ENCODING:
-            if not (matches := from_bytes(data, threshold=0.4, cp_isolation=["utf_8", "utf_16", "cp1252"])):
-                raise LimeadeError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-            encoding = max(match.encoding for match in matches)  # valid Unicode wins; `best` may garble it
         stream.seek(0)
-        self._wrapper = io.TextIOWrapper(
-            stream, encoding.replace("utf_8", "utf_8_sig")
-        )  # dropped, it closes the file
+        name = encoding(data) if len(data) <= ANY_ENCODING else "utf_8_sig"
+        self._wrapper = io.TextIOWrapper(stream, name)  # once dropped, it would close the file
         return self._wrapper
 
     def block(self, text: IO[str], size: int = 0) -> str:
@@ -62,6 +56,13 @@ class Source:
 
     def lines(self, text: IO[str]) -> Iterator[tuple[int, str]]:
         return enumerate(iter(lambda: self.block(text), ""), 1)
+
+
+def encoding(data: bytes) -> str:
+    if not (matches := from_bytes(data, threshold=0.4, cp_isolation=["utf_8", "utf_16", "cp1252"])):
+        raise LimeadeError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    # Valid Unicode wins, as it sorts last. The library's own best guess garbles some short UTF-8.
+    return max(match.encoding for match in matches).replace("utf_8", "utf_8_sig")
 
 
 def whole(text: IO[str]) -> str:

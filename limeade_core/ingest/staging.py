@@ -23,6 +23,7 @@ from limeade_core.store import importing
 class Staged:
     options: Options
     headers: list[str]
+    screening: bool
     papers: tuple[Receipt, pa.Table] | None = None
     log: tuple[Receipt, pd.DataFrame] | None = None
 
@@ -71,7 +72,8 @@ def stage(path: Path, options: Options, scratch: Path, progress: Progress) -> St
                 progress(f"Reading {path.name} (kB)", min(source.file.tell() // 1000, size - 1), size)
         progress(f"Reading {path.name} (kB)", size, size)
 
-        found, staged = columns.guess(headers, options.mapping), Staged(options, list(headers))
+        found = columns.guess(headers, options.mapping)
+        staged = Staged(options, list(headers), _is_screening(found))
         if not receipt.read and "event_id" not in found and "aliases" not in found:
             raise LimeadeError("it has no rows.")
         if columns.has_papers(found):
@@ -80,11 +82,10 @@ def stage(path: Path, options: Options, scratch: Path, progress: Progress) -> St
             staged.papers = receipt, pa.ipc.open_stream(mapped).read_all()
             receipt = Receipt(receipt.file, unit=receipt.unit, read=sum(map(len, parts)))
         if parts:
-            screening = _is_screening(found)
             if "feed_id" not in found:
                 options = replace(options, feed=options.feed or logs.default_feed(path.name))
             receipt.content = "events"
-            log = logs.clean(pd.concat(parts), options, receipt, screening=screening)
+            log = logs.clean(pd.concat(parts), options, receipt, screening=staged.screening)
             if receipt.read or not staged.papers:
                 staged.log = receipt, log
         elif not staged.papers:

@@ -8,6 +8,11 @@ from limeade_core.store.database import Store
 from limeade_core.store.importing import PAPER
 
 
+def paper_count(store: Store) -> int:
+    with store.read() as connection:
+        return connection.sql("SELECT count(*) FROM papers").fetchall()[0][0]
+
+
 def papers(store: Store, ids: Sequence[str] | None = None) -> pa.Table:
     query = f"""
         SELECT {", ".join(PAPER.names)}, coalesce(names, []) AS aliases
