@@ -1,0 +1,1 @@
+"""The views of the Logs page. Each takes the visit and the filters."""

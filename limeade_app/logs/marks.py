@@ -1,0 +1,51 @@
+"""Charts whose marks lead an editor to their events."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from limeade_app.caching import cached
+from limeade_app.shell import Visit
+from limeade_app.widgets import table
+from limeade_core.store.aggregates import Filters
+from limeade_core.store.marks import events_at
+
+
+def draw(visit: Visit, filters: Filters, charts: dict[str, Any]) -> None:
+    """A row of charts, by key, and beneath it the events of the mark that was clicked last."""
+
+    def remember(key: str) -> None:
+        selected = st.session_state[key].selection.get("mark") or [{}]
+        st.session_state["mark"] = key, filters, dict(selected[0])
+
+    for column, (key, chart) in zip(st.columns(len(charts)), charts.items(), strict=True):
+        on_select: Any = (lambda key=key: remember(key)) if visit.can_edit else "ignore"
+        column.altair_chart(chart, key=key, on_select=on_select)
+    key, clicked_under, mark = st.session_state.get("mark", (None, None, {}))
+    if visit.can_edit and key in charts and clicked_under == filters and mark:
+        _events(visit, filters, mark)
+
+
+def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
+    events, total = cached(events_at, visit.library.store, filters, mark)
+    links = [
+        "logs?" + urlencode({"view": "Timeline", "feed": feed_id, "event": number})
+        for feed_id, number in zip(events.feed_id, events.event, strict=True)
+    ]
+    with st.container(border=True):
+        what = ", ".join(
+            f"{name} {value}{'+' * (name in ('ratings', 'thumbs') and value > 1)}"
+            for name, value in mark.items()
+        )
+        st.text(
+            f"{total:,} events: {what}" + (f". The latest {len(events):,}:" if total > len(events) else "")
+        )
+        table(
+            events.assign(timeline=links),
+            "events",
+            column_order=["timeline", *events.columns],
+            column_config={"timeline": st.column_config.LinkColumn(display_text="Open")},
+            height=min(250, 38 + 35 * len(events)),
+            placeholder="",
+        )
