@@ -25,7 +25,7 @@ SUBJECTS = (
 @click.option("--store", type=click.Path(exists=True, path_type=Path), required=True)
 @click.argument("subjects", nargs=-1)
 def main(store: Path, subjects: tuple[str, ...]) -> None:
-    """Each feed likes its subject's first three search results, then thumbs up its first paper's first term."""
+    """Each feed likes its subject's first three search results, then thumbs up the first term shown."""
     index = Library.open(store).index
     for subject in subjects or SUBJECTS:
         log = [Event("rating", index.paper_ids[row], label=1) for row in search(index, subject)[:3]]

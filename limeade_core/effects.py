@@ -57,7 +57,7 @@ def varieties(
 
 
 class Trajectory:
-    """The variety of a feed's first page after each of its actions. It remembers the pages it has worked out."""
+    """The variety of a feed's first page after each action. It remembers the pages it has worked out."""
 
     def __init__(self, among: np.ndarray | None = None) -> None:
         self.among = among

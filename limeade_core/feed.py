@@ -71,11 +71,13 @@ class Feed:
 
     def rate(self, paper_id: str, label: int) -> None:
         if paper_id not in self.home.index.row_of:
+            paper_id = browsing.merged_into(self.home.store, paper_id) or paper_id
+        if paper_id not in self.home.index.row_of:
             raise LimeadeError(f"There is no paper with the id {paper_id!r}.")
         self.record([Event("rating", paper_id, label=_checked(label))])
 
     def advise(self, term: str, label: int, *, strength: float = 1.0, paper_id: str | None = None) -> None:
-        """Thumb a term up or down. `strength` multiplies the feed's; `paper_id` is the paper it was seen on."""
+        """Thumb a term up or down. `strength` multiplies the feed's; `paper_id` is where it was seen."""
         check_number("Strength", strength, 0, MOST_STRENGTH)
         term = _short("A term", term)
         if not len(self.home.index.holders(term).rows):

@@ -1,3 +1,5 @@
+"""Curate a feed, give advice on its terms, and watch what that does."""
+
 import streamlit as st
 
 from limeade_app.feed import show_feed
@@ -7,7 +9,7 @@ from limeade_core import shelf
 
 library = open_page("Feed", editors_only=True).library
 if feed := open_feed(library):
-    if leaving := show_feed(feed, managed=True).leaving:
+    if leaving := show_feed(feed, managed=True, facets=getattr(library, "facets", None)).leaving:
         go_to(shelf.duplicate(library, feed).feed_id if leaving == "duplicate" else None)
         st.rerun()
 else:

@@ -66,6 +66,13 @@ def quality(bins: pd.DataFrame) -> pd.DataFrame:
     ).reset_index()
 
 
+def diagram(bins: pd.DataFrame) -> pd.DataFrame:
+    """The points of a reliability diagram, with all values pooled."""
+    sums = bins.groupby(["recipe", "bin"])[["items", "expected", "examples"]].sum()
+    means = {"confidence": sums.expected / sums["items"], "observed": sums.examples / sums["items"]}
+    return sums[["items"]].assign(**means).reset_index()
+
+
 def headline(table: pd.DataFrame) -> str:
     return "\n".join(
         f"The {recipe} recipe: macro F1 {own.f1.mean():.3f}, calibration error {own.calibration_error.mean():.3f}, "

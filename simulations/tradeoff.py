@@ -111,7 +111,7 @@ def _moments(state: State, index: Index) -> Iterator[Taught]:
 
 
 def _first_page(recommender: Recommender, taught: Taught) -> list[Candidates]:
-    (model,) = recommender.fit([taught])
+    model = recommender.fit([taught])[0]
     unrated = np.ones(len(recommender.index), bool)
     unrated[list(taught.ratings)] = False
     return recommender.candidates(model, taught, best(model.scores(), PAGE, unrated))

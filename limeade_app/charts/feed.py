@@ -10,7 +10,7 @@ from limeade_core.settings import POLICIES
 
 
 def live_tradeoff(frame: Any = alt.Undefined) -> alt.VConcatChart:
-    """From `Trajectory.up_to`: terms against actions, and the present page's diversity against faithfulness."""
+    """From `Trajectory.up_to`: terms against actions, and this page's diversity against faithfulness."""
     tooltip = [
         alt.Tooltip("policy:N", title="Policy"),
         alt.Tooltip("actions:Q", title="Actions"),

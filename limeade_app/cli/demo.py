@@ -36,6 +36,7 @@ def demo(store: Path, encoder: str | None, port: int | None, no_open: bool) -> N
 
 def _build(store: Path, encoder: str | None) -> None:
     """Every step can be repeated, so a build that was killed goes on from where it stopped."""
+    from limeade_core.facets import Facets
     from limeade_core.library import Library
     from simulations import runs
     from simulations.replay import ReplaySettings
@@ -54,7 +55,8 @@ def _build(store: Path, encoder: str | None) -> None:
         files = [Path(folder, "sample-papers.parquet"), Path(folder, "sample-log.parquet")]
         papers.to_parquet(files[0])
         log.to_parquet(files[1])
-        library.import_files(files, encoder=encoder, progress=progress)
+        library.import_files(files, encoder=encoder, generated=True, progress=progress)
+    Facets(library.store, library.index).learn(progress=progress)
     for settings in (ReplaySettings(), TradeoffSettings()):
         runs.run(library, settings, progress=progress)
     library.store.set("sample_built", encoder or "default")

@@ -12,6 +12,7 @@ from limeade_app.feed.look import Look
 from limeade_app.feed.views import Offer, Views, newest_first
 from limeade_core.effects import Trajectory
 from limeade_core.errors import LimeadeError
+from limeade_core.facets.catalogue import Facets
 from limeade_core.feed import Batch, Feed
 from limeade_core.text.recommender import PAGE
 from limeade_core.text.search import matching, search
@@ -22,8 +23,11 @@ class Desk:
     feed: Feed
     offer: Offer
     among: np.ndarray | None = None
+    facets: Facets | None = None
     look: Look = field(default_factory=Look)
     error: str = ""
+    highlighted: int | None = None
+    """The row of the paper whose sentences are highlighted."""
     leaving: str | None = None
     """Where the person has asked to go: home or duplicate."""
     _address: Look | None = None
@@ -31,7 +35,7 @@ class Desk:
     _drawn: tuple[Any, Views] | None = None
 
     def follow(self, address: Look) -> None:
-        """Go where the URL points, if it has changed. It lags behind clicks, which must not be rolled back."""
+        """Go where the URL points, if it has changed: it lags behind clicks, and must not undo them."""
         if address != self._address:
             self.look = self._address = address
 
@@ -54,18 +58,28 @@ class Desk:
         return self._views(self.feed)
 
     @property
+    def facet_values(self) -> list[str]:
+        learnt = self.facets and self.facets.learnt
+        return sorted(learnt.classifiers.values) if learnt else []
+
+    @property
     def trajectory(self) -> Trajectory:
         """Its mask is that of the papers which pass the filters."""
+        if self.look.facet and self.look.facet not in self.facet_values:
+            self.error = f"There is no predicted facet “{self.look.facet}”, so that filter was dropped."
+            self.look = replace(self.look, facet="")
         index, look = self.feed.home.index, self.look
-        key = index.about, look.filters, self.among is None or self.among.tobytes()
+        predicted = self.facets.mask([look.facet]) if self.facets and look.facet else None
+        given = [mask for mask in (self.among, predicted) if mask is not None]
+        key = index.about, look.filters, [mask.tobytes() for mask in given]
         if self._filtered is None or self._filtered[0] != key:
             since, until = (date.fromisoformat(day) if day else None for day in (look.since, look.until))
             mask = matching(
                 index, categories=[look.category] if look.category else [], since=since, until=until
             )
-            if self.among is not None:
-                mask[len(self.among) :] = False  # papers that were imported after the mask was made
-                mask[: len(self.among)] &= self.among
+            for each in given:
+                mask[len(each) :] = False  # papers that were imported after it was made
+                mask[: len(each)] &= each
             self._filtered = key, Trajectory(mask)
         return self._filtered[1]
 
@@ -83,6 +97,8 @@ class Desk:
                 feed.withdraw(term)
             case {"do": "advise", "term": str(term), "label": label} if offer.thumbs:
                 feed.advise(term, label, strength=message.get("strength", 1.0), paper_id=paper)
+            case {"do": "highlight"} if offer.explanations:
+                self.highlighted = row
             case {"do": "undo"}:
                 feed.undo()
             case {"do": "redo"}:
@@ -116,7 +132,7 @@ class Desk:
         return self._drawn[1]
 
     def _listed(self, feed: Feed) -> tuple[np.ndarray, int]:
-        """The rows of the page looked at, and how many all pages hold. A page past the end becomes the last."""
+        """The rows of this page, and how many all pages hold. A page past the end becomes the last."""
         now, allowed, look = feed.now, self.trajectory.among, self.look
         if look.tab == "feed":
             found = np.flatnonzero(now.unrated(allowed) & now.is_taught)

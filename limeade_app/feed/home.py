@@ -57,7 +57,7 @@ def _start(library: Library) -> None:
     with st.form("start"):
         st.subheader("What do you want to follow?")
         st.caption(
-            "Mark a few papers that you like. Your feed then says why it chose each paper, and takes your advice."
+            "Mark a few papers that you like. Your feed then explains its picks, and takes your advice."
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             words = st.text_input(

@@ -10,6 +10,7 @@ from limeade_app.components import Component
 from limeade_app.feed.desk import Desk
 from limeade_app.feed.look import Look
 from limeade_app.feed.views import Offer
+from limeade_core.facets.catalogue import Facets
 from limeade_core.feed import Feed
 from limeade_core.seeds import digest
 
@@ -29,11 +30,12 @@ def show_feed(
     thumbs: bool = True,
     panel: bool = True,
     managed: bool = False,
+    facets: Facets | None = None,
 ) -> Desk:
     """Draw a feed and store what is done to it. What is switched off is neither sent nor accepted.
 
-    `among` masks the papers allowed. `managed` adds the name, its menu and the filters, and keeps the view in
-    the URL. A feed with no ratings or advice opens on its search.
+    `among` masks the papers allowed. `managed` adds the name, its menu and the filters, with those of `facets`,
+    and keeps the view in the URL. A feed with no ratings or advice opens on its search.
     """
     key = f"feed-{digest(feed.home.store.path, feed.scope, feed.feed_id):x}"
     offer = Offer(explanations, thumbs and explanations, panel, managed)
@@ -41,7 +43,7 @@ def show_feed(
     if desk is None or st.session_state["feed-desk-key"] != key:
         desk = Desk(feed, offer, look=Look("feed" if feed.now.is_taught else "search"))
         st.session_state.update({"feed-desk": desk, "feed-desk-key": key})
-    desk.offer, desk.among = offer, among
+    desk.offer, desk.among, desk.facets = offer, among, facets
     if managed:
         desk.follow(Look.read(st.query_params))
 
@@ -57,7 +59,7 @@ def show_feed(
     st.html(_FILES / "feed/page.css")
     with st.container(horizontal=True, gap="medium", key="feed-screen"):
         with st.container(key="feed-main"):
-            _LIST.show(key, views.papers(desk.error))
+            _LIST.show(key, views.papers(desk.error, desk.facet_values, desk.highlighted))
         if panel:
             side = st.container(width=350, gap="xsmall", key="feed-side")
             # The plots come last, so that the papers never wait for them.

@@ -12,6 +12,7 @@ from limeade_app.feed import wording
 from limeade_app.feed.cards import card
 from limeade_app.feed.look import Look
 from limeade_core.effects import Move, moves
+from limeade_core.facets.highlights import influential_spans
 from limeade_core.feed import Feed
 from limeade_core.snapshot import Item
 from limeade_core.text.index import Index
@@ -63,7 +64,7 @@ class Views:
 
     @cached_property
     def moves(self) -> list[Move]:
-        """Of the papers on this page now or before the last action, and then of the paper that it was taken on."""
+        """Of the papers on this page now or before the last action, and of the one it was taken on."""
         if not self.last or not self.before.is_taught or not self.now.is_taught:
             return []
         number = self.look.page - 1 if self.look.tab == "feed" else 0
@@ -85,7 +86,7 @@ class Views:
             key=lambda move: move.before / move.after,
         )
 
-    def papers(self, error: str) -> dict[str, Any]:
+    def papers(self, error: str, facets: list[str], highlighted: int | None) -> dict[str, Any]:
         now, managed = self.now, self.offer.managed
         undo, redo = (
             wording.action(now, each[-1]) if each else None for each in (now.undoable, now.state.redoable)
@@ -110,7 +111,8 @@ class Views:
                 "leadsOn": self.look.tab == "search" and likes > 0,
             },
             "categories": category_choices(self.index) if managed else [],
-            "facets": [],
+            "facets": [(value, value) for value in facets],
+            "highlighted": None if highlighted is None else self._highlighted(highlighted),
         }
 
     def panel(self) -> dict[str, Any]:
@@ -156,6 +158,11 @@ class Views:
             }
             for term, label, strength in reversed(self.now.taught.advice)
         ]
+
+    def _highlighted(self, row: int) -> dict[str, Any]:
+        """The paper with the sentences that raise its score, by the code that explains a facet."""
+        spans = influential_spans(self.index, row, self.now.recommender.term_weights(self.now.model))
+        return card(self.index, row, [], spans)
 
     def _status(self, likes: int) -> str:
         if self.look.tab == "search":

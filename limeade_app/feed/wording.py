@@ -10,7 +10,8 @@ from limeade_core.store.events import Event
 def action(now: Snapshot, event: Event) -> str:
     if event.kind in ("undo", "redo"):
         target = next((each for each in now.log if each.event_id == event.target), None)
-        return f"{'Undone' if event.kind == 'undo' else 'Redone'}: {action(now, target) if target else 'nothing'}"
+        verb = "Undone" if event.kind == "undo" else "Redone"
+        return f"{verb}: {action(now, target) if target else 'nothing'}"
     if event.kind == "setting":
         return ", ".join(map(_setting, event.values.items()))
     how = "More" if event.label == 1 else "Less"

@@ -1,7 +1,7 @@
 """The opaque models. Each takes advice through Algorithm 1, and fits many trainings in one call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -28,24 +28,33 @@ class Centroid(NamedTuple):
     shares: Sequence[float] | np.ndarray
 
 
+Sampler = Callable[[int, Holders], tuple[np.ndarray, np.ndarray]]
+"""GETINSTANCE for each training of a batch, by number: rows that hold j, and their proximities."""
+
+
 class Model(Protocol):
     def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
         """Of these rows of the pool, or of all."""
 
 
+class Models(Model, Protocol):
+    """One for each training. Their scores have a column each."""
+
+    def __getitem__(self, number: int) -> Model: ...
+
+
 class Ranker(Protocol):
-    def get_instance(self, pool: Pool, training: Training, j: Holders) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that a pseudo-instance for j is made from, and their proximities."""
+    def sampler(self, pool: Pool, trainings: Sequence[Training]) -> Sampler: ...
 
-    def fit(self, pool: Pool, trainings: Sequence[Training]) -> Sequence[Model]: ...
+    def fit(self, pool: Pool, trainings: Sequence[Training]) -> Models: ...
 
 
-def instances(ranker: Ranker, pool: Pool, training: Training) -> list[Instance[Centroid]]:
+def instances(sampler: Sampler, number: int, training: Training) -> list[Instance[Centroid]]:
     """The ratings, then one pseudo-instance for each piece of advice. Rankers retrain on these in batches."""
     return take_advice(
         (Instance(Centroid((row,), (1.0,)), label) for row, label in training.ratings.items()),
         training.advice,
-        get_instance=partial(ranker.get_instance, pool, training),
+        get_instance=partial(sampler, number),
         condense=Centroid,
         retrain=list,
     )
@@ -61,17 +70,35 @@ def mixing(pool: Pool, centroids: Sequence[Centroid]) -> sparse.csr_array:
 
 @dataclass(frozen=True)
 class Linear:
+    """One model, or a batch whose weights have a column each."""
+
     pool: Pool
     embedding_weights: np.ndarray
-    root_weights: np.ndarray | None = None
-    intercept: float = 0.0
+    intercept: Any = 0.0
+    root_weights: Any = None
+    marks: Any = None
+    """Further features of the pool's rows, as a sparse matrix."""
+    mark_weights: Any = None
 
     def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
-        embeddings = self.pool.embeddings if rows is None else self.pool.embeddings[rows]
-        scores = embeddings @ self.embedding_weights + np.float32(self.intercept)
-        if self.root_weights is not None:
-            scores += (self.pool.roots if rows is None else self.pool.roots[rows]) @ self.root_weights
+        scores = self.intercept
+        for features, weights in (
+            (self.pool.embeddings, self.embedding_weights),
+            (self.pool.roots, self.root_weights),
+            (self.marks, self.mark_weights),
+        ):
+            if weights is not None:
+                scores = scores + (features if rows is None else features[rows]) @ weights
         return scores
+
+    def __getitem__(self, number: int) -> "Linear":
+        names = ("embedding_weights", "intercept", "root_weights", "mark_weights")
+        return replace(self, **{name: getattr(self, name)[..., number].copy() for name in names})
+
+
+class Separate(list[Model]):
+    def scores(self, rows: np.ndarray | None = None) -> np.ndarray:
+        return np.column_stack([model.scores(rows) for model in self])
 
 
 @dataclass(frozen=True)
@@ -95,14 +122,14 @@ class PaperRanker:
     estimator: Any = None
     size: int = 100
 
-    def get_instance(self, pool: Pool, training: Training, j: Holders) -> tuple[np.ndarray, np.ndarray]:
-        rows = j.rows[: self.size]
-        return rows, np.ones(len(rows))
+    def sampler(self, pool: Pool, trainings: Sequence[Training]) -> Sampler:
+        return lambda _, j: (j.rows[: self.size], np.ones(len(j.rows[: self.size])))
 
-    def fit(self, pool: Pool, trainings: Sequence[Training]) -> list[Model]:
-        return [self._retrain(pool, training) for training in trainings]
+    def fit(self, pool: Pool, trainings: Sequence[Training]) -> Separate:
+        sampler = self.sampler(pool, trainings)
+        return Separate(self._retrain(pool, each, instances(sampler, 0, each)) for each in trainings)
 
-    def _retrain(self, pool: Pool, training: Training) -> Model:
+    def _retrain(self, pool: Pool, training: Training, taught: list[Instance[Centroid]]) -> Model:
         from sklearn.svm import LinearSVC
 
         from limeade_core.advice.fitting import fit_weighted
@@ -112,7 +139,6 @@ class PaperRanker:
             len(pool), min(len(pool), RANDOM_NEGATIVES + rated), False
         )
         negatives = [row for row in drawn.tolist() if row not in training.ratings][:RANDOM_NEGATIVES]
-        taught = instances(self, pool, training)
         y = np.array([instance.y for instance in taught] + [-1] * len(negatives))
         if len(set(y)) < 2:
             return Linear(pool, np.zeros_like(pool.mean_embedding))
@@ -128,4 +154,4 @@ class PaperRanker:
         if self.estimator is not None:
             return Fitted(pool, fit_weighted(self.estimator, X, y, weight))
         svm = LinearSVC(C=0.01, random_state=0).fit(X, y, sample_weight=weight)
-        return Linear(pool, svm.coef_[0].astype(np.float32), intercept=svm.intercept_[0])
+        return Linear(pool, svm.coef_[0].astype(np.float32), float(svm.intercept_[0]))

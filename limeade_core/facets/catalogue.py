@@ -41,6 +41,11 @@ class Facets:
                 self._learnt = version, classifiers and Learnt(self.index, classifiers)
             return self._learnt[1]
 
+    @property
+    def is_stale(self) -> bool:
+        """Whether facets were learnt once, and need learning again."""
+        return not self.learnt and bool(self.store.get("facets"))
+
     def learn(self, settings: FacetSettings | None = None, *, progress: Progress = silent) -> Classifiers:
         """Corrections are events, so they apply to the new classifiers too."""
         from limeade_core.facets.learning import learn

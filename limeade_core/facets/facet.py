@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,10 @@ class Facet:
     log: Sequence[Event] = ()
 
     @cached_property
+    def column(self) -> int:
+        return self.learnt.classifiers.values.index(self.value)
+
+    @cached_property
     def state(self) -> State:
         return fold(self.log, term_key=self.learnt.index.vocabulary.key)
 
@@ -88,7 +93,7 @@ class Facet:
 
     @cached_property
     def logits(self) -> np.ndarray:
-        learnt = self.learnt.logits[:, self._column]
+        learnt = self.learnt.logits[:, self.column]
         return learnt + self.learnt.features @ self.correction if self.state.actions else learnt
 
     @cached_property
@@ -98,7 +103,7 @@ class Facet:
     @cached_property
     def thresholds(self) -> np.ndarray:
         """For each item, as a logit."""
-        return self.learnt.classifiers.threshold[self.learnt.models, self._column]
+        return self.learnt.classifiers.threshold[self.learnt.models, self.column]
 
     @cached_property
     def predicted(self) -> np.ndarray:
@@ -110,8 +115,8 @@ class Facet:
     def model(self, row: int) -> tuple[np.ndarray, float]:
         """The weights and bias that judge this item."""
         classifiers, model = self.learnt.classifiers, self.learnt.models[row]
-        weights = classifiers.weights[model, :, self._column] + self.correction
-        return weights, float(classifiers.bias[model, self._column])
+        weights = classifiers.weights[model, :, self.column] + self.correction
+        return weights, float(classifiers.bias[model, self.column])
 
     def term_shares(self, row: int, sentences: Sentences) -> sparse.csr_array:
         return sentences.term_shares(self.learnt.features[[row]], self.model(row)[0])
@@ -119,6 +124,15 @@ class Facet:
     def shares(self, row: int, sentences: Sentences) -> np.ndarray:
         """With the bias, they add up to the item's logit."""
         return self.term_shares(row, sentences).sum(axis=1)
+
+    def evidence(self, row: int, sentences: Sentences, most: int) -> list[list[tuple[str, float]]]:
+        """For each sentence, the terms with the largest shares in favour of the value."""
+        shares, terms = self.term_shares(row, sentences), self.learnt.index.vocabulary.terms
+        return [
+            [(str(terms[shares.indices[at]]), float(shares.data[at])) for at in top if shares.data[at] > 0]
+            for start, end in pairwise(shares.indptr)
+            for top in [start + np.argsort(-shares.data[start:end])[:most]]
+        ]
 
     def raw(self, row: int, sentences: Sentences) -> np.ndarray:
         """The confidence in each sentence, judged as if it were a whole item."""
@@ -149,7 +163,7 @@ class Facet:
     @cached_property
     def last_change(self) -> Change:
         before = replace(self, log=self.log[:-1])
-        weights = self.learnt.classifiers.weights[-1, :, self._column]
+        weights = self.learnt.classifiers.weights[-1, :, self.column]
         moved = np.abs(self.correction - before.correction)
         terms = self.learnt.index.vocabulary.terms
         return Change(
@@ -162,14 +176,10 @@ class Facet:
             ],
         )
 
-    @property
-    def _column(self) -> int:
-        return self.learnt.classifiers.values.index(self.value)
-
     def _rated(self, row: int, label: int) -> Shortfall:
         vector = sparse.csr_array(self.learnt.features[[row]] * self.learnt.classifiers.usable)
         length = float(np.linalg.norm(vector.data)) or 1.0
-        past = label * (self.learnt.logits[row, self._column] - self.thresholds[row])
+        past = label * (self.learnt.logits[row, self.column] - self.thresholds[row])
         return Shortfall(vector / length, max(MARGIN - past, 0) / length)
 
     def _term_alone(self, term: str, label: int) -> tuple[list[Shortfall], np.ndarray]:
@@ -178,7 +188,7 @@ class Facet:
             return [], np.empty(0)
         column, weights = self.learnt.index.vocabulary.column(term), self.learnt.classifiers.weights
         vector = sparse.csr_array(([1.0], ([0], [column])), (1, weights.shape[1]))
-        opposed = max((-label * weights[:, column, self._column]).max(), 0)
+        opposed = max((-label * weights[:, column, self.column]).max(), 0)
         return [Shortfall(vector, opposed + MARGIN / amount)], np.ones(1)
 
     def _retrain(self, instances: list[Instance[Shortfall]]) -> np.ndarray:

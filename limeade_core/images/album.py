@@ -29,6 +29,10 @@ class Imported(NamedTuple):
     known: int
     skipped: list[tuple[str, str]]
 
+    @property
+    def summary(self) -> str:
+        return f"Photos: {self.added:,} added, {self.known:,} already there, {len(self.skipped):,} skipped."
+
 
 @dataclass(frozen=True)
 class Album:

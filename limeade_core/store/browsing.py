@@ -14,6 +14,13 @@ def last_impression(store: Store, feed_id: str, scope: Scope) -> str | None:
         return connection.execute(query, [scope, feed_id]).fetchall()[0][0]
 
 
+def merged_into(store: Store, alias: str) -> str | None:
+    with store.read() as connection:
+        return connection.execute(
+            "SELECT min(paper_id) FROM aliases WHERE alias = ?", [str(alias)]
+        ).fetchall()[0][0]
+
+
 def settings_by_feed(store: Store) -> dict[str, dict[str, Any]]:
     """The standing settings of the feeds that have any, without reading their ratings."""
     with store.read() as connection:

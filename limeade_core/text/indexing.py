@@ -20,7 +20,7 @@ from limeade_core.text import encoders, index_files, surrogate, tfidf
 from limeade_core.text.index import About, Index, spread, texts
 from limeade_core.text.vocabulary import Vocabulary
 
-LAYOUT = 1  # raise it when a change to the code makes old indexes wrong
+LAYOUT = 2  # raise it when a change to the code makes old indexes wrong
 RECIPE = (
     f"{digest(LAYOUT, *(file.read_text('utf-8') for file in sorted(Path(__file__).parent.glob('*.txt')))):x}"
 )

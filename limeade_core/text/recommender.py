@@ -8,7 +8,7 @@ import numpy as np
 
 from limeade_core.advice.algorithm import Advice
 from limeade_core.advice.hybrid import HybridRanker
-from limeade_core.advice.rankers import Linear, Model, PaperRanker, Ranker, Training
+from limeade_core.advice.rankers import Linear, Model, Models, PaperRanker, Ranker, Training
 from limeade_core.seeds import digest
 from limeade_core.settings import FeedSettings
 from limeade_core.store.history import State
@@ -16,6 +16,7 @@ from limeade_core.text import display, surrogate
 from limeade_core.text.index import Index, spread
 
 PAGE = 8
+BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,17 @@ class Recommender:
             return HybridRanker(**size)
         return PaperRanker(None if self.settings.ranker == "paper" else self.settings.ranker, **size)
 
-    def fit(self, lessons: Sequence[Taught]) -> Sequence[Model]:
+    def fit(self, lessons: Sequence[Taught]) -> Models:
         return self.ranker.fit(self.index.pool, [self._training(taught) for taught in lessons])
 
     def score(self, lessons: Sequence[Taught], rows: np.ndarray) -> np.ndarray:
         """A row of scores for each lesson's model."""
-        return np.array([model.scores(rows) for model in self.fit(lessons)])
+        batches = (lessons[start : start + BATCH] for start in range(0, len(lessons), BATCH))
+        return np.vstack([self.fit(batch).scores(rows).T for batch in batches])
 
     def sources(self, taught: Taught, term: str) -> tuple[np.ndarray, np.ndarray]:
         """The rows that the term's pseudo-instance is made from, and their shares, largest first."""
-        rows, pi = self.ranker.get_instance(self.index.pool, self._training(taught), self.index.holders(term))
+        rows, pi = self.ranker.sampler(self.index.pool, [self._training(taught)])(0, self.index.holders(term))
         order = np.argsort(-pi, kind="stable")
         return rows[order], pi[order] / pi.sum()
 

@@ -118,7 +118,11 @@ class Stream:
         return codes
 
     def runs(self, longest: int) -> Iterator[tuple[int, np.ndarray]]:
-        """For each length, where that many words start with no stop word or punctuation among them."""
+        """For each length, where that many words start with no stop word or punctuation among them.
+
+        Stop words come first, each alone: how a paper is worded tells a ranker what kind of paper it is.
+        """
+        yield 1, np.flatnonzero(self.kind == STOP)
         starts = np.flatnonzero(self.kind >= GENERIC)
         for length in range(1, longest + 1):
             yield length, starts

@@ -1,6 +1,6 @@
 // One paper.
 
-/** Each piece is [text, whether it is an explanation term, the strength of its sentence from 0 to 5]. */
+/** Each piece is [text, whether it is an explanation term, the strength of its sentence from 0 to 4]. */
 function marked(pieces) {
   return pieces.map(([text, isTerm, level]) => {
     const words = isTerm ? h("mark", {}, text) : text;
@@ -21,7 +21,9 @@ function card(paper, { view, pending, send, labels, largest, expanded, toggle })
       words,
     );
   const advise = view.thumbs && ((term, sign) => send({ do: "advise", term, label: sign, paper: paper.id }));
+  const isHighlighted = view.highlighted?.id === paper.id && paper.terms.length > 0;
   const isOpen = expanded.has(paper.id);
+  const highlight = () => send({ do: "highlight", paper: isHighlighted ? null : paper.id, passing: true });
   const link = paper.url && { href: paper.url, target: "_blank", rel: "noopener noreferrer" };
   return h(
     "article.card",
@@ -36,10 +38,14 @@ function card(paper, { view, pending, send, labels, largest, expanded, toggle })
       "p.byline.row.muted",
       {},
       h("span.clip.grow", {}, paper.byline),
-      paper.abstract.length > 0 &&
-        h("button.expand.quiet", { "aria-expanded": isOpen, onclick: () => toggle(paper.id) }, isOpen ? "Fold" : "Read all"),
+      paper.abstract.length > 0 && [
+        paper.terms.length > 0 && h("button.why.quiet", { "aria-pressed": isHighlighted, onclick: highlight }, "Key sentences"),
+        h("button.expand.quiet", { disabled: isHighlighted, "aria-expanded": isOpen, onclick: () => toggle(paper.id) }, isOpen ? "Fold" : "Read all"),
+      ],
     ),
-    h("p.abstract", { "data-open": isOpen }, marked(paper.abstract)),
+    h("p.abstract", { "data-open": isOpen || isHighlighted }, marked((isHighlighted ? view.highlighted : paper).abstract)),
+    isHighlighted &&
+      h("p.key.muted", {}, "Share in this paper's score: ", marked(["none", "slight", "some", "strong", "strongest"].map((text, level) => [` ${text} `, false, level]))),
     h(
       "footer",
       {},

@@ -56,6 +56,7 @@ export default channel((root, send, signal) => {
       m: () => press(current?.querySelector(".ratings .up")),
       l: () => press(current?.querySelector(".ratings .down")),
       o: () => press(current?.querySelector(".expand")),
+      s: () => press(current?.querySelector(".why")),
       u: rewind,
       "/": () => top.querySelector(".toolbar > form input")?.focus(),
     };

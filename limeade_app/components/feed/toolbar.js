@@ -4,7 +4,7 @@ const KEYS = [
   ["J, K", "next and previous paper"],
   ["M, L", "more or less like this"],
   ["1 to 4", "thumb a term up; down with Shift"],
-  ["O", "open or fold the abstract"],
+  ["O, S", "open the abstract; its key sentences"],
   ["U", "undo; redo with Shift"],
   ["/", "type a term or a search"],
 ];

@@ -1,0 +1,1 @@
+"""Commands that measure speed and quality on real data. They are not tests."""

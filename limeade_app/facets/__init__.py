@@ -1,0 +1,1 @@
+"""Scrutinizing facets, for their page and for user studies."""
