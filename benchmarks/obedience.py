@@ -24,13 +24,20 @@ def page_changes(recommender: Recommender, taught: Taught, name: str) -> Iterato
         unrated = ~np.isin(np.arange(len(index)), list(ratings))
         page = best(recommender.fit([Taught(ratings)])[0].scores(), PAGE, unrated)
         holders = np.bincount(index.tfidf[page].indices, minlength=index.tfidf.shape[1])
-        for column in rng.permutation(np.flatnonzero((abs(holders - 4) <= 1) & index.vocabulary.is_topic))[:2]:
+        for column in rng.permutation(np.flatnonzero((abs(holders - 4) <= 1) & index.vocabulary.is_topic))[
+            :2
+        ]:
             term = str(index.vocabulary.terms[column])
             thumbs = [Advice(term, label, strength) for label in (1, -1) for strength in STRENGTHS]
             scores = recommender.fit([Taught(ratings, [thumb]) for thumb in thumbs]).scores()
             for thumb, own in zip(thumbs, scores.T, strict=True):
                 change = np.isin(best(own, PAGE, unrated), index.holders(term).rows).sum() - holders[column]
-                yield {"thumb": thumb.a, "strength": thumb.strength, "change": change, "obeyed": change * thumb.a > 0}
+                yield {
+                    "thumb": thumb.a,
+                    "strength": thumb.strength,
+                    "change": change,
+                    "obeyed": change * thumb.a > 0,
+                }
 
 
 def wrong_thumbs(recommender: Recommender, taught: Taught, name: str) -> dict[str, float]:

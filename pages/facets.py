@@ -34,8 +34,14 @@ def offer_to_learn() -> None:
         )
         recipe = st.radio("Recipe", RECIPES, RECIPES.index(settings.recipe), horizontal=True)
         if st.form_submit_button("Learn facets", type="primary"):
-            kept = [f"--min-examples={settings.min_examples}", f"--folds={settings.folds}", f"--others={settings.others}"]
-            job.start("facets", "learn", f"--recipe={recipe}", *kept, *(f"--value={value}" for value in values))
+            kept = [
+                f"--min-examples={settings.min_examples}",
+                f"--folds={settings.folds}",
+                f"--others={settings.others}",
+            ]
+            job.start(
+                "facets", "learn", f"--recipe={recipe}", *kept, *(f"--value={value}" for value in values)
+            )
             st.rerun()
     if job.error:
         st.error(plain(job.error))
@@ -48,7 +54,9 @@ if visit.can_edit and "relearning" not in st.session_state and facets.is_stale:
     st.session_state["relearning"] = True
     job.start("facets", "learn")
 if not (learnt := facets.learnt):
-    st.info("A facet is a category that a classifier predicts from the text. None is learnt for this index yet.")
+    st.info(
+        "A facet is a category that a classifier predicts from the text. None is learnt for this index yet."
+    )
     if visit.can_edit:
         offer_to_learn()
     st.stop()

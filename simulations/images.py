@@ -182,7 +182,10 @@ def _trials(
             own = draw(photos, name, shots, run, settings.seed, held)
             initial, (positive, negative) = learner.fit(own.labels), own.shown
             misleading = int(learner.explain(initial, negative).argmax())
-            advice = [(Region(positive, tuple(showing(positive, name))), 1), (Region(negative, (misleading,)), -1)]
+            advice = [
+                (Region(positive, tuple(showing(positive, name))), 1),
+                (Region(negative, (misleading,)), -1),
+            ]
             yield (name, run, shots), learner, own, initial, advice
             progress("Simulating advice on photos", done, len(trials))
 

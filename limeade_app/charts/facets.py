@@ -9,7 +9,9 @@ FRACTION = alt.Scale(domain=[0, 1])
 
 
 def f1_by_value(quality: pd.DataFrame) -> alt.TopLevelMixin:
-    numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("f1", "precision", "recall", "calibration_error")]
+    numbers = [
+        alt.Tooltip(f"{name}:Q", format=".3f") for name in ("f1", "precision", "recall", "calibration_error")
+    ]
     return (
         alt.Chart(quality, height=alt.Step(20))
         .mark_bar(color=GREEN)
@@ -30,6 +32,8 @@ def reliability_diagram(diagram: pd.DataFrame) -> alt.TopLevelMixin:
     ideal = alt.Chart(pd.DataFrame({"confidence": [0, 1], "observed": [0, 1]}))
     return alt.layer(
         ideal.mark_line(color=GREY, strokeWidth=1, strokeDash=[4, 4]).encode(x, y),
-        alt.Chart(diagram).mark_line(color=GREEN, point={"color": GREEN, "size": 60}).encode(x, y, tooltip=tooltip),
+        alt.Chart(diagram)
+        .mark_line(color=GREEN, point={"color": GREEN, "size": 60})
+        .encode(x, y, tooltip=tooltip),
         height=HEIGHT + 80,
     )

@@ -62,7 +62,9 @@ def learn(store: Path, output: str, **given: Any) -> None:
 
 @facets.command()
 @click.option("--recipe", "recipes", type=RECIPE, multiple=True, help="May be repeated.  [default: both]")
-@click.option("--by", type=click.Choice(["value", "bin"]), default="value", help="bin is the reliability table.")
+@click.option(
+    "--by", type=click.Choice(["value", "bin"]), default="value", help="bin is the reliability table."
+)
 @options
 def evaluate(store: Path, output: str, recipes: tuple[str, ...], by: str, **given: Any) -> None:
     """Cross-validate the paper's recipe and the default. The store's facets stay as they are."""
@@ -76,7 +78,9 @@ def evaluate(store: Path, output: str, recipes: tuple[str, ...], by: str, **give
 def _settings(values: tuple[str, ...] | None, value: tuple[str, ...], **given: Any) -> Any:
     from limeade_core.facets import FacetSettings
 
-    return FacetSettings(values=(values or ()) + value, **{name: each for name, each in given.items() if each is not None})
+    return FacetSettings(
+        values=(values or ()) + value, **{name: each for name, each in given.items() if each is not None}
+    )
 
 
 def _report(learnt: list, output: str, generated: bool, by: str = "value") -> None:
@@ -89,6 +93,10 @@ def _report(learnt: list, output: str, generated: bool, by: str = "value") -> No
     say("\n" + headline(quality(bins)))
     if left_out := learnt[0].classifiers.left_out:
         named = "; ".join(f"{value} ({why})" for value, why in list(left_out.items())[:20])
-        say(f"Left out: {named}" + f"; and {len(left_out) - 20:,} more, listed on the Facets page" * (len(left_out) > 20) + ".")
+        say(
+            f"Left out: {named}"
+            + f"; and {len(left_out) - 20:,} more, listed on the Facets page" * (len(left_out) > 20)
+            + "."
+        )
     if generated:
         say("Generated sample: the papers are made up.")

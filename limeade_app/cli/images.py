@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 RECIPE = click.Choice(["default", "paper"])
 recipe_option = click.option(
-    "--recipe", type=RECIPE, default="default", help="One forward pass, or the paper's quickshift, crops and LIME."
+    "--recipe",
+    type=RECIPE,
+    default="default",
+    help="One forward pass, or the paper's quickshift, crops and LIME.",
 )
 backbone_option = click.option(
     "--backbone",
@@ -34,7 +37,9 @@ def study_options(command: Any) -> Any:
     for option in [
         format_option,
         click.option("--seed", type=int, default=0, help="Decides every draw."),
-        click.option("--update", type=RECIPE, help="The classifier and its neighbours.  [default: as --recipe]"),
+        click.option(
+            "--update", type=RECIPE, help="The classifier and its neighbours.  [default: as --recipe]"
+        ),
         recipe_option,
         click.option("--classes", type=CommaList(), default=(), help="[default: the paper's with 60 photos]"),
         store_option,

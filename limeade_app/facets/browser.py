@@ -40,7 +40,11 @@ class Browser:
 
     @property
     def query(self) -> dict[str, Any]:
-        changed = {name: value for name in ("q", "order", "method", "page") if (value := getattr(self, name)) != getattr(Browser, name)}
+        changed = {
+            name: value
+            for name in ("q", "order", "method", "page")
+            if (value := getattr(self, name)) != getattr(Browser, name)
+        }
         return {"value": self.values, **changed} if self.values else changed
 
     def act(self, facets: Facets, messages: list[Message], *, can_edit: bool) -> None:
@@ -98,9 +102,12 @@ class Browser:
         others = [
             facet
             for value, facet in facets.now.items()
-            if value not in self.values and (facet.predicted[row] or (can_edit and row in facet.taught.ratings))
+            if value not in self.values
+            and (facet.predicted[row] or (can_edit and row in facet.taught.ratings))
         ]
-        others.sort(key=lambda facet: -facet.learnt.logits[row, facet.column])  # so that a correction moves no bar
+        others.sort(
+            key=lambda facet: -facet.learnt.logits[row, facet.column]
+        )  # so that a correction moves no bar
         shown = [*map(facets.__getitem__, self.values), *others[: max(MOST_BARS - len(self.values), 0)]]
         return {
             "id": item["paper_id"],
@@ -135,7 +142,13 @@ def _corrections(facets: Facets) -> dict[str, Any]:
         "redo": redoable and _wording(redoable, redoable.state.redoable[-1]),
         "change": latest and _change(latest),
         "standing": [
-            {"value": facet.value, "term": event.term, "item": event.paper_id, "label": event.label, "text": _wording(facet, event)}
+            {
+                "value": facet.value,
+                "term": event.term,
+                "item": event.paper_id,
+                "label": event.label,
+                "text": _wording(facet, event),
+            }
             for facet, event in standing
         ],
     }

@@ -17,10 +17,9 @@ TERMS = 0.75  # of the kernel; the rest is the embeddings'
 DISLIKE_TARGET = -0.3
 DISLIKE_WEIGHT = 0.5  # a dislike is mostly a near miss, which still shows the feed's subject
 LOCALITY = 3
-MARK = 0.02  # what two papers gain in the kernel for each advised term that both hold
-DOWN = -0.3
-DOWNMARK = 0.02
-DOWNW = 1
+# Each advised term is a feature of its own, held by its pseudo-instance and by the unrated papers that have
+# the term. This is what makes a thumb visible. Its weight in the kernel, by the thumb's direction:
+MARK = {1: 0.012, -1: 0.06}
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,9 @@ class HybridRanker:
         sampler = self.sampler(pool, trainings)
         taught = [instances(sampler, number, training) for number, training in enumerate(trainings)]
         rated = {row: at for at, row in enumerate({row: None for each in trainings for row in each.ratings})}
-        pseudo = [x for each, own in zip(trainings, taught, strict=True) for x, *_ in own[len(each.ratings) :]]
+        pseudo = [
+            x for each, own in zip(trainings, taught, strict=True) for x, *_ in own[len(each.ratings) :]
+        ]
         terms = {id(j): j for training in trainings for j, *_ in training.advice}
         term_at = {key: at for at, key in enumerate(terms)}
         marks = _marks(pool, list(terms.values()))
@@ -67,14 +68,14 @@ class HybridRanker:
             columns = [term_at[id(advice.j)] for advice in active]
             held = features.marks[at][:, columns]
             held[:n] = 0
-            scale = np.array([MARK if advice.a > 0 else DOWNMARK for advice in active])
+            scale = np.array([MARK[advice.a] for advice in active])
             up = np.array([instance.y > 0 for instance in own], bool)
             weight = np.array([instance.weight for instance in own], float)
             weight[:n][~up[:n]] *= DISLIKE_WEIGHT
-            weight[n:][~up[n:]] *= DOWNW
             y = np.where(up, 1, DISLIKE_TARGET)
-            y[n:][~up[n:]] = DOWN
-            alpha[at, number] = solved = np.linalg.solve(kernel + (held * scale) @ held.T + np.diag(1 / weight), y)
+            alpha[at, number] = solved = np.linalg.solve(
+                kernel + (held * scale) @ held.T + np.diag(1 / weight), y
+            )
             mark_weights[columns, number] = scale * (solved @ held)
         w, u = features.weights(alpha)
         return Linear(pool, w, -(pool.mean_embedding @ w + pool.mean_root @ u), u, marks, mark_weights)
@@ -104,7 +105,9 @@ class _Features:
     """Taking these from a product of terms, once for each side, centres it."""
 
     @classmethod
-    def of(cls, pool: Pool, rated: np.ndarray, pseudo: Sequence[Centroid], marks: sparse.csc_array) -> "_Features":
+    def of(
+        cls, pool: Pool, rated: np.ndarray, pseudo: Sequence[Centroid], marks: sparse.csc_array
+    ) -> "_Features":
         groups = defaultdict(list)
         for at, x in enumerate(pseudo):
             groups[id(x.rows)].append(at)
@@ -119,7 +122,10 @@ class _Features:
             parts = roots.data[own], indices[own], roots.indptr[start : end + 1] - own.start
             return sparse.csr_array(parts, (end - start, used.sum()))
 
-        E, T, H = (np.empty((len(pseudo), width), np.float32) for width in (len(pool.whitening), used.sum(), held.shape[1]))
+        E, T, H = (
+            np.empty((len(pseudo), width), np.float32)
+            for width in (len(pool.whitening), used.sum(), held.shape[1])
+        )
         end = len(rated)
         for group in groups.values():
             shares = np.array([pseudo[at].shares for at in group], np.float32)
@@ -131,7 +137,9 @@ class _Features:
         Z = (np.vstack([pool.embeddings[rated], E]) - pool.mean_embedding) @ pool.whitening
         gram = np.hstack([(rated_T @ rated_T.T).toarray(), rated_T @ T.T])
         offsets = np.r_[rated_T @ mean, T @ mean] - pool.mean_root @ pool.mean_root / 2
-        return cls(pool, np.flatnonzero(used), Z, rated_T, T, np.vstack([held[: len(rated)], H]), gram, offsets)
+        return cls(
+            pool, np.flatnonzero(used), Z, rated_T, T, np.vstack([held[: len(rated)], H]), gram, offsets
+        )
 
     def kernel(self, rated: list[int], pseudo: slice) -> tuple[np.ndarray, np.ndarray]:
         """The positions of one training's instances, and their kernel matrix."""

@@ -94,7 +94,9 @@ class Lesson:
         return replace(self, log=self.log[:-1])
 
     def neighbours(self, region: Region, a: int) -> np.ndarray:
-        return self.learner.nearest(region, a, self.learner.unlabelled(self.labels), self.learner.neighbours)[0]
+        return self.learner.nearest(region, a, self.learner.unlabelled(self.labels), self.learner.neighbours)[
+            0
+        ]
 
     def accuracy(self, *, apart_from: Iterable[int]) -> float | None:
         """Balanced, against the annotations, if there are any of this class."""

@@ -56,7 +56,9 @@ class Photos:
 
     def regions(self, rows: int | slice | np.ndarray) -> np.ndarray:
         """The vectors of these photos' superpixels, photo after photo."""
-        flat = np.concatenate(list(self._regions[np.atleast_1d(np.arange(len(self))[rows])]), dtype=np.float32)
+        flat = np.concatenate(
+            list(self._regions[np.atleast_1d(np.arange(len(self))[rows])]), dtype=np.float32
+        )
         return flat.reshape(-1, self.vectors.shape[1])
 
     def outlines(self, row: int) -> Outlines:
