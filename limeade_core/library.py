@@ -21,6 +21,7 @@ from limeade_core.text.index import Index
 from limeade_core.text.search import search
 
 if TYPE_CHECKING:
+    from limeade_core.facets import Facets
     from limeade_core.ingest import Receipt
 
 LONGEST_FEED_ID = 200
@@ -33,6 +34,7 @@ class Library:
         self.store, self.progress = store, progress
         self._index: Index | None = None
         self._manifest: str | None = None
+        self._facets: Facets | None = None
         self._loading = Lock()
         self._facts: tuple[str | None, bool, int] = None, False, 0
 
@@ -56,6 +58,16 @@ class Library:
         first_use = self._manifest is None
         index = self._saved_index()
         return self.update_index() if index is None or (first_use and self.needs_indexing) else index
+
+    @property
+    def facets(self) -> "Facets":
+        from limeade_core.facets import Facets
+
+        index = self.index
+        with self._loading:
+            if self._facets is None or self._facets.index is not index:
+                self._facets = Facets(self.store, index)
+            return self._facets
 
     @property
     def needs_indexing(self) -> bool:
@@ -134,6 +146,12 @@ class Library:
     def search(self, query: str, *, limit: int = 20) -> pd.DataFrame:
         index = self.index
         return pd.DataFrame(index.records(search(index, query)[:limit]), columns=index.papers.column_names)
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """One read-only query over the documented views."""
+        from limeade_core.store import sql
+
+        return sql.query(self.store, query)
 
     def _saved_index(self) -> Index | None:
         with self._loading:
