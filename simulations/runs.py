@@ -15,6 +15,7 @@ from limeade_core.progress import Progress, silent
 from limeade_core.seeds import digest
 from limeade_core.store import events
 from limeade_core.store import runs as stored
+from simulations.audit import AuditSettings, audit
 from simulations.replay import ReplaySettings, replay
 from simulations.tradeoff import TradeoffSettings, tradeoff
 from simulations.workers import Workers
@@ -22,6 +23,7 @@ from simulations.workers import Workers
 EXPERIMENTS: dict[str, tuple[type, Any]] = {
     "replay": (ReplaySettings, replay),
     "tradeoff": (TradeoffSettings, tradeoff),
+    "audit": (AuditSettings, audit),
 }
 """By the name of the command that runs each."""
 LONG = ("sweep", "worth")  # worth a file for each finished feed
