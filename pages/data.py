@@ -42,7 +42,7 @@ with deletion:
     managing.deletion(library, sorted(feeds.feed_id))
 if library.generated:
     st.info(
-        "The sample never mixes with real data. To bring your own, start `limeade app`, which has its own store."
+        "The sample never mixes with real data. For your own, start `limeade app`, which has its own store."
     )
 elif start.add(library, sources):
     st.rerun()

@@ -67,7 +67,8 @@ class Client:
                     return reply
                 trouble = f"an empty page at result {start:,}"
         raise LimeadeError(
-            f"Gave up on arXiv ({trouble}). The papers fetched so far are saved; the same command goes on from there."
+            f"Gave up on arXiv ({trouble}). The papers fetched so far are saved; "
+            "the same command goes on from there."
         )
 
     def _request(self, parameters: dict[str, Any]) -> bytes:
@@ -180,9 +181,8 @@ def _pages(
         client.progress(TASK, run["done"], run["done"] + left)
         if not left:
             break
-        if (
-            run["start"] + PAGE > LAST_RESULT
-        ):  # no query goes further, so the next ends where this one has got to
+        if run["start"] + PAGE > LAST_RESULT:
+            # No query goes further, so the next ends where this one has got to.
             until = (datetime.fromisoformat(min(times)) + timedelta(minutes=1)).isoformat()
             if until == run["until"]:
                 raise LimeadeError(f"More than {LAST_RESULT:,} results share one minute. Narrow the query.")

@@ -59,7 +59,8 @@ def _year_first(text: pd.Series, order: str | None, unit: str) -> pd.Series:
         else:
             unclear = numeric if unclear.empty else unclear
             raise LimeadeError(
-                f"day and month cannot be told apart in {quoted(unclear.iloc[0])} on {unit} {unclear.index[0]}. "
+                f"day and month cannot be told apart in {quoted(unclear.iloc[0])} "
+                f"on {unit} {unclear.index[0]}. "
                 "Say which comes first with --date-order day-first or --date-order month-first."
             )
     text = text.str.replace(NUMERIC, r"\4-\3-\1" if order == "day-first" else r"\4-\1-\3", regex=True)

@@ -73,7 +73,7 @@ def _regular(block: str, separator: str, names: list[str]) -> pd.DataFrame | Non
 def _irregular(
     source: Source, text: IO[str], block: str, separator: str, names: list[str], above: int
 ) -> tuple[pd.DataFrame, int]:
-    """A block with ragged rows or line breaks in cells, and how many lines it took: its last row may run on."""
+    """A block with ragged rows or line breaks in cells, and its count of lines: its last row may run on."""
     lines = io.StringIO(block).readlines()
 
     def with_the_rest() -> Iterator[str]:

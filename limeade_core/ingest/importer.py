@@ -20,7 +20,6 @@ from limeade_core.ingest.staging import Staged, require_some, stage
 from limeade_core.progress import Progress, silent
 from limeade_core.store import Store, importing
 from limeade_core.store.database import Connection
-from limeade_core.store.papers import facts
 
 
 def import_files(
@@ -83,7 +82,7 @@ def import_records(store: Store, name: str, records: list[dict[str, Any]], **opt
 
 
 def require_real(store: Store) -> None:
-    if all(facts(store)):
+    if store.get("generated"):
         raise LimeadeError(
             f"{store.path} holds the generated sample, which never mixes with real data. "
             "Give your own data another folder with --store."

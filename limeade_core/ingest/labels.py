@@ -56,9 +56,10 @@ def parse(cells: pd.Series, options: Options, unit: str, *, screening: bool) -> 
         odd = (numbers - {-1, 0, 1}) or {0}
         example = cells[cells.isin([cell for cell, value in spelt.items() if value in odd])]
         raise LimeadeError(
-            f"its labels take {len(numbers)} numbers from {min(numbers):g} to {max(numbers):g}, which is a scale and not a thumb "
-            f"({unit} {example.index[0]} has {quoted(example.iloc[0])}). Give the lowest that is a like with "
-            f"--threshold, or say what one means with --labels {max(odd):g}=like, =dislike or =none."
+            f"its labels take {len(numbers)} numbers from {min(numbers):g} to {max(numbers):g}, "
+            f"which is a scale and not a thumb ({unit} {example.index[0]} has {quoted(example.iloc[0])}). "
+            "Give the lowest that is a like with --threshold, "
+            f"or say what one means with --labels {max(odd):g}=like, =dislike or =none."
         )
     known |= given
     return each_distinct(cells, lambda cell: known.get(spelt[cell]), "Int8")

@@ -25,7 +25,7 @@ def link(paper: Paper) -> str | None:
 
 
 def clean(source: Source, fields: pd.DataFrame, first_row: int, *, keyed: bool) -> Iterator[Paper]:
-    """`keyed` says that the ids are a file's private keys, such as Smith2020, which another paper may have."""
+    """`keyed`: the ids are a file's private keys, such as Smith2020, which another paper may have."""
     if "published" in fields:
         written = strings(fields.published)
         days = dates.parse(written, source.options.date_order, source.receipt.unit)

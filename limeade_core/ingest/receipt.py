@@ -13,7 +13,7 @@ class Rejection(NamedTuple):
 
 @dataclass
 class Receipt:
-    """read = added + merged + unchanged + rejected. A file of papers with labels gets one receipt for each."""
+    """read = added + merged + unchanged + rejected. A file of papers with labels gets two receipts."""
 
     file: str
     content: Literal["papers", "events"] = "papers"

@@ -14,7 +14,7 @@ TRANSIENT = ("jobs", "checkpoints", "stamp", "*lock", "*.duckdb*", "arxiv.asked"
 
 
 def back_up(store: Store, target: Path) -> bool:
-    """`target` becomes a store of its own, or is not made. Says whether the index, which can be rebuilt, is in it."""
+    """`target` becomes a store of its own, or is not made. Says whether the index is in it."""
     target = target.expanduser().resolve()
     if target.is_relative_to(store.path):
         raise LimeadeError("A backup belongs outside the store's own folder.")

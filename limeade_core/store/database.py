@@ -16,9 +16,14 @@ from limeade_core.errors import LimeadeError
 from limeade_core.store import schema
 
 Connection = duckdb.DuckDBPyConnection
-CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False}
 FAULTS = (duckdb.OperationalError, duckdb.FatalException)
 """A full disk, too little memory, a damaged file."""
+
+
+def connect(file: str | Path = ":memory:", *, read_only: bool = False, **config: Any) -> Connection:
+    connection = duckdb.connect(file, read_only, {"autoinstall_known_extensions": False} | config)
+    connection.execute("SET enable_progress_bar = false")  # it would print among the results on stdout
+    return connection
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ class Store:
             store.rewrite(_migrate)
         elif found != schema.FORMAT:
             raise LimeadeError(
-                f"The store in {store.path} has format {found}, and this LIMEADE reads format {schema.FORMAT}. "
-                "Upgrade LIMEADE to open it."
+                f"The store in {store.path} has format {found}, and this LIMEADE reads "
+                f"format {schema.FORMAT}. Upgrade LIMEADE to open it."
             )
         return store
 
@@ -87,15 +92,14 @@ class Store:
             connection.execute("INSERT INTO meta VALUES (?, ?)", [key, json.dumps(value)])
 
     def rewrite(self, change: Callable[[Connection], None]) -> None:
-        """Change a copy and swap it in. The new file keeps no trace of what was deleted, as the old one would."""
+        """Change a copy and swap it in. Unlike the old file, the new keeps no trace of what was deleted."""
         changed, compact = self.path / "draft-changed.duckdb", self.path / "draft-compact.duckdb"
         with self._locked(), self._drafts():
-            with duckdb.connect(self.file, config=CONFIG) as connection:
-                connection.execute(
-                    "CHECKPOINT"
-                )  # a log left by a kill must not be replayed onto the new file
+            with connect(self.file) as connection:
+                # A log left by a kill must not be replayed onto the new file.
+                connection.execute("CHECKPOINT")
             shutil.copy(self.file, changed)
-            with duckdb.connect(changed, config=CONFIG) as connection:
+            with connect(changed) as connection:
                 change(connection)
             _copy(changed, compact)
             shutil.copymode(self.file, compact)
@@ -122,7 +126,7 @@ class Store:
 
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
-        with self._locked(), duckdb.connect(self.file, read_only=read_only, config=CONFIG) as connection:
+        with self._locked(), connect(self.file, read_only=read_only) as connection:
             yield connection
 
     @contextmanager
@@ -145,7 +149,7 @@ class Store:
         with self._locked(), self._drafts():
             if self.file.exists():
                 return
-            with duckdb.connect(draft, config=CONFIG) as connection:
+            with connect(draft) as connection:
                 connection.execute(schema.TABLES)
                 connection.execute("INSERT INTO meta VALUES ('format', ?)", [str(schema.FORMAT)])
                 connection.execute("CHECKPOINT")  # closing would pass over a full disk in silence
@@ -154,10 +158,9 @@ class Store:
 
 def _copy(source: Path, target: Path) -> None:
     old, new = (str(path).replace("'", "''") for path in (source, target))
-    with duckdb.connect(config=CONFIG) as connection:
-        connection.execute(
-            f"ATTACH '{old}' AS old (READ_ONLY); ATTACH '{new}' AS new; COPY FROM DATABASE old TO new; CHECKPOINT new"
-        )
+    with connect() as connection:
+        connection.execute(f"ATTACH '{old}' AS old (READ_ONLY); ATTACH '{new}' AS new")
+        connection.execute("COPY FROM DATABASE old TO new; CHECKPOINT new")
 
 
 def _migrate(connection: Connection) -> None:

@@ -28,6 +28,7 @@ def delete_feed(store: Store, feed_id: str, scope: Scope = "feed") -> None:
                 connection.execute("DELETE FROM runs WHERE run_id = ?", [run_id])
 
     shutil.rmtree(store.path / "checkpoints", ignore_errors=True)
-    for output in (*store.path.glob("jobs/*.out"), *store.path.glob("jobs/*.err")):
-        output.unlink(missing_ok=True)
+    for file in store.path.glob("jobs/*"):
+        if file.suffix != ".process":  # only a number, by which a page finds its running job
+            file.unlink(missing_ok=True)
     store.rewrite(delete)

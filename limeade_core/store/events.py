@@ -59,7 +59,8 @@ def insert(connection: Connection, rows: str, parameters: Sequence[Any] = ()) ->
     (added,) = connection.execute(
         f"""
         INSERT INTO events BY NAME
-        SELECT * REPLACE ((SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY seq) AS seq)
+        SELECT * REPLACE ((SELECT coalesce(max(seq), 0) FROM events) + row_number() OVER (ORDER BY seq)
+                          AS seq)
         FROM ({rows}) ANTI JOIN events USING (scope, feed_id, event_id)
         """,
         parameters,

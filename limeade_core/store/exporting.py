@@ -28,7 +28,8 @@ def events(store: Store, scopes: Sequence[str], feed_id: str | None = None) -> p
     """In the order in which they happened. A rating of a merged duplicate names the paper that it became."""
     query = """
         SELECT feed_id, coalesce(aliases.paper_id, events.paper_id) AS paper_id, term, label, time, kind,
-               strength, event_id, target, detail, scope, source, row_number() OVER (ORDER BY events.seq) AS seq
+               strength, event_id, target, detail, scope, source,
+               row_number() OVER (ORDER BY events.seq) AS seq
         FROM events LEFT JOIN aliases ON events.paper_id = alias
         WHERE scope IN $scopes AND ($feed IS NULL OR feed_id = $feed) ORDER BY events.seq
     """

@@ -28,8 +28,8 @@ def listing(store: Store) -> pd.DataFrame:
     with store.read() as connection:
         return connection.sql(
             """
-            SELECT feed_id, count(*) FILTER (kind = 'rating') AS ratings, count(*) FILTER (kind = 'advice') AS thumbs,
-                   max(time) AS last_active
+            SELECT feed_id, count(*) FILTER (kind = 'rating') AS ratings,
+                   count(*) FILTER (kind = 'advice') AS thumbs, max(time) AS last_active
             FROM feeds LEFT JOIN events USING (scope, feed_id) WHERE scope = 'feed'
             GROUP BY feed_id ORDER BY max(seq) DESC NULLS FIRST, feed_id
             """

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from limeade_core.store.database import CONFIG, Connection
+from limeade_core.store.database import Connection, connect
 
 Row = dict[str, Any]
 TEXTS = pa.list_(pa.string())
@@ -61,10 +60,12 @@ def compare(connection: Connection, papers: pa.Table) -> tuple[list[int], Iterat
     connection.execute(
         f"""
         CREATE OR REPLACE TEMP TABLE fresh AS
-        SELECT row, paper_id, spare_id, aliases, doi, {_TITLE_KEY} AS title_key, {_HASH} AS content FROM incoming;
+        SELECT row, paper_id, spare_id, aliases, doi, {_TITLE_KEY} AS title_key, {_HASH} AS content
+        FROM incoming;
 
         CREATE OR REPLACE TEMP TABLE same AS
-        SELECT row FROM fresh SEMI JOIN (SELECT paper_id, {_HASH} AS content FROM papers) USING (paper_id, content)
+        SELECT row FROM fresh SEMI JOIN (SELECT paper_id, {_HASH} AS content FROM papers)
+            USING (paper_id, content)
         WHERE aliases = [];
 
         CREATE OR REPLACE TEMP TABLE clues AS
@@ -75,7 +76,8 @@ def compare(connection: Connection, papers: pa.Table) -> tuple[list[int], Iterat
         UNION ALL SELECT NULL, paper_id, hash(alias) FROM aliases;
 
         CREATE OR REPLACE TEMP TABLE shared AS
-        FROM clues SEMI JOIN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1 AND count(row) > 0) USING (clue)
+        FROM clues SEMI JOIN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1 AND count(row) > 0)
+            USING (clue)
         """
     )
     stored = connection.sql(
@@ -90,7 +92,8 @@ def compare(connection: Connection, papers: pa.Table) -> tuple[list[int], Iterat
         """
         SELECT incoming.*, title_key, first
         FROM incoming
-        JOIN (SELECT row, title_key, row = min(row) OVER (PARTITION BY paper_id) AS first FROM fresh) USING (row)
+        JOIN (SELECT row, title_key, row = min(row) OVER (PARTITION BY paper_id) AS first FROM fresh)
+            USING (row)
         WHERE row IN (SELECT row FROM shared WHERE row IS NOT NULL) OR aliases != []
         ORDER BY row
         """
@@ -144,7 +147,8 @@ def identify(log: pd.DataFrame) -> pa.Table:
         return f"nullif({name}, '')" if name in log else "NULL::VARCHAR"
 
     strength = "strength" if "strength" in log else "NULL::DOUBLE"
-    with duckdb.connect(config=CONFIG) as connection:
+    content = f"paper_id, term, label, epoch_us(time), {strength}"
+    with connect() as connection:
         connection.register("log", table)
         found = connection.sql(
             f"""
@@ -153,8 +157,7 @@ def identify(log: pd.DataFrame) -> pa.Table:
                    {given("detail")} AS detail, {given("source")} AS source, {given("event_id")} AS given_id,
                    coalesce({given("scope")}, 'feed') AS scope,
                    coalesce({given("kind")}, if(term = '', 'rating', 'advice')) AS kind,
-                   coalesce(given_id, md5(concat_ws(chr(31), paper_id, term, label, epoch_us(time), {strength}))[:16])
-                       AS event_id,
+                   coalesce(given_id, md5(concat_ws(chr(31), {content}))[:16]) AS event_id,
                    hash(scope, feed_id, event_id) AS identity
             FROM log
             """
@@ -180,7 +183,7 @@ def edited_events(connection: Connection, log: pa.Table) -> list[int]:
 
 
 def add_events(connection: Connection, log: pa.Table, source: str) -> int:
-    """Count those that the store lacked. They come numbered in order, which spares the sort of `events.insert`."""
+    """Count those that the store lacked. They come numbered, which spares the sort of `events.insert`."""
     connection.register("incoming", log)
     connection.execute("INSERT INTO feeds SELECT scope, feed_id FROM incoming EXCEPT FROM feeds")
     (last,) = _column(connection, "SELECT coalesce(max(seq), 0) FROM events")

@@ -6,9 +6,12 @@ from limeade_core.store.database import Store
 
 
 def facts(store: Store) -> tuple[bool, int]:
-    """Whether the papers are generated, and their revision: 0 for none, rising with each import that changes any."""
+    """Whether the papers are generated, and their revision: 0 for none, and one more with each change."""
+    query = """
+        SELECT EXISTS (FROM meta WHERE key = 'generated' AND value = 'true'), coalesce(max(revision), 0)
+        FROM papers
+    """
     with store.read() as connection:
-        query = "SELECT EXISTS (FROM meta WHERE key = 'generated' AND value = 'true'), coalesce(max(revision), 0) FROM papers"
         return connection.execute(query).fetchall()[0]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from limeade_core.errors import LimeadeError
 from limeade_core.store import views
-from limeade_core.store.database import CONFIG, Store
+from limeade_core.store.database import Store, connect
 
 
 def query(store: Store, text: str) -> pd.DataFrame:
@@ -18,9 +18,9 @@ def query(store: Store, text: str) -> pd.DataFrame:
         with store.lock:
             for file in store.path.glob(f"{store.file.name}*"):  # with any write-ahead log
                 shutil.copy(file, folder)
-        config = CONFIG | {"enable_external_access": False}
+        copy = Path(folder, store.file.name)
         try:
-            with duckdb.connect(Path(folder, store.file.name), read_only=True, config=config) as connection:
+            with connect(copy, read_only=True, enable_external_access=False) as connection:
                 statements = connection.extract_statements(text)
                 if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                     raise LimeadeError(
