@@ -10,7 +10,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from limeade_core.errors import LimeadeError
-from limeade_core.images.learners import LEARNERS, Learner, Model, Region
+from limeade_core.images.learners import LEARNERS, Learner, Model, Region, balanced_accuracy
 from limeade_core.images.photos import Photos
 from limeade_core.progress import Progress, silent
 from limeade_core.seeds import digest, generator
@@ -191,5 +191,4 @@ def _trials(
 
 
 def _accuracy(model: Model, sides: list[np.ndarray]) -> float:
-    """Balanced, so it is what a test set with as many photos on each side gives on average."""
-    return ((model.scores(sides[0]) > 0).mean() + (model.scores(sides[1]) <= 0).mean()) / 2
+    return balanced_accuracy(*map(model.scores, sides))

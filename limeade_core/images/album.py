@@ -98,6 +98,7 @@ class Album:
         """Index the photos that this recipe and backbone have not yet, and count them."""
         if recipe not in recipes.RECIPES:
             raise LimeadeError(f"The recipe is one of {', '.join(recipes.RECIPES)}, not {recipe}.")
+        recipes.scikit_image()  # before a backbone is downloaded
         if backbone:
             backbone = str(Path(backbone).resolve()) if Path(backbone).is_dir() else backbone
             backbones.load(backbone)  # before it is recorded, so that a wrong name changes nothing
@@ -132,7 +133,7 @@ class Album:
         if not self.picture(photo_id).exists():
             picture = picture.convert("RGB")
             picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            _write(self.picture(photo_id), _encoded(picture, "jpeg", quality=92))
+            _write(self.picture(photo_id), encoded(picture, "jpeg", quality=92))
         if source.outlines is None:
             return photo_id, None
         return photo_id, {
@@ -148,13 +149,13 @@ def read(shard: Path) -> pa.Table:
 def _row(photo_id: str, described: recipes.Described) -> dict[str, Any]:
     return {
         "photo_id": photo_id,
-        "segments": _encoded(Image.fromarray(described.segments.astype(np.uint8)), "png"),
+        "segments": encoded(Image.fromarray(described.segments.astype(np.uint8)), "png"),
         "vector": described.vector,
         "regions": described.regions.astype(np.float16).ravel(),
     }
 
 
-def _encoded(picture: Image.Image, kind: str, **options: Any) -> bytes:
+def encoded(picture: Image.Image, kind: str, **options: Any) -> bytes:
     buffer = BytesIO()
     picture.save(buffer, kind, **options)
     return buffer.getvalue()

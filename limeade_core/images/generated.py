@@ -13,6 +13,7 @@ from limeade_core.progress import Progress, silent
 from limeade_core.store import Store
 
 LABEL = "Generated photos: these are drawings, told apart by their colours alone."
+FOLDER = "generated-photos"
 WIDTH, HEIGHT = 240, 180
 SKIES = [(150, 205, 240), (200, 205, 215), (50, 60, 105)]
 GROUNDS = [(85, 160, 85), (220, 200, 150), (45, 110, 170), (110, 110, 115)]
@@ -24,17 +25,19 @@ TOYS = {
 }
 
 
-def store_path(store: Store) -> Path:
-    """A store of its own, so that neither the drawings nor advice on them mix with a user's."""
-    return store.path / "generated-photos"
-
-
 def holds(album: Album) -> bool:
     return album.store.get("generated_photos", False)
 
 
-def build(path: Path, *, count: int = 200, progress: Progress = silent) -> Album:
-    album = Album(Store.open(path))
+def beside(own: Album) -> Album | None:
+    """The drawings, once they are built."""
+    album = Album(Store(own.store.path / FOLDER))
+    return album if album.store.file.exists() and album.shards() and not album.unindexed() else None
+
+
+def build(own: Album, *, count: int = 200, progress: Progress = silent) -> Album:
+    """In a store of their own, so that neither the drawings nor advice on them mix with a user's."""
+    album = Album(Store.open(own.store.path / FOLDER))
     album.store.set("generated_photos", True)
     with TemporaryDirectory() as folder:
         draw(Path(folder), count)

@@ -188,6 +188,10 @@ class DefaultLearner(Learner):
         shares = [self.OWN_SHARE] * len(own)
         return np.vstack([*own, found]), np.float32([*shares, *pi / pi.sum() * (1 - sum(shares))])
 
+    def match(self, region: Region, row: int) -> int:
+        """The photo's superpixel that is most like the region."""
+        return int((self._key(self.photos.regions(row)) @ self._key(self.vector(region))).argmax())
+
     @staticmethod
     def condense(found: np.ndarray, pi: np.ndarray) -> np.ndarray:
         return pi @ found
@@ -204,6 +208,11 @@ class DefaultLearner(Learner):
 
 
 LEARNERS: dict[str, type[DefaultLearner | PaperLearner]] = {"default": DefaultLearner, "paper": PaperLearner}
+
+
+def balanced_accuracy(has: np.ndarray, lacks: np.ndarray) -> float:
+    """From the scores of photos with and without the class: what as many on each side would give."""
+    return float((has > 0).mean() + (lacks <= 0).mean()) / 2
 
 
 def _root(vectors: np.ndarray) -> np.ndarray:

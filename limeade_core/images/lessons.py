@@ -1,16 +1,17 @@
 """What a person has taught about one class of photos. It is a function of the class's events."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from limeade_core.errors import LimeadeError
-from limeade_core.images.learners import Learner, Model, Region
+from limeade_core.images.learners import DefaultLearner, Model, Region, balanced_accuracy
 from limeade_core.store import Store, events
 from limeade_core.store.events import Event
 from limeade_core.store.history import State, fold
@@ -22,16 +23,42 @@ def taught(store: Store) -> list[str]:
     return list(events.by_feed(store, scope="photo"))
 
 
+class Change(NamedTuple):
+    """Photos and their scores before and after an action, those that moved most first."""
+
+    rows: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+    truth: np.ndarray
+    """+1 or -1 by the annotations, and 0 where they do not say."""
+
+    @property
+    def joined(self) -> int:
+        return int(((self.before <= 0.5) & (self.after > 0.5)).sum())
+
+    @property
+    def left(self) -> int:
+        return int(((self.before > 0.5) & (self.after <= 0.5)).sum())
+
+    @property
+    def accuracy(self) -> list[float] | None:
+        """Balanced, before and after."""
+        has, lacks = self.truth > 0, self.truth < 0
+        if not (has.any() and lacks.any()):
+            return None
+        return [balanced_accuracy(own[has] - 0.5, own[lacks] - 0.5) for own in (self.before, self.after)]
+
+
 @dataclass(frozen=True)
 class Lesson:
     """Each action is durable on return, and gives the lesson as it then stands."""
 
-    learner: Learner
+    learner: DefaultLearner
     name: str
     log: Sequence[Event]
 
     @classmethod
-    def open(cls, learner: Learner, name: str) -> "Lesson":
+    def open(cls, learner: DefaultLearner, name: str) -> "Lesson":
         if not name.strip() or len(name) > LONGEST_NAME:
             raise LimeadeError(f"A class's name has 1 to {LONGEST_NAME} characters.")
         return cls(learner, name, events.of_feed(learner.photos.album.store, name, scope="photo"))
@@ -76,12 +103,14 @@ class Lesson:
                 pieces[photos.row(photo_id), event.label or 0].append(int(superpixel))
         return [(Region(row, tuple(sorted(own))), a) for (row, a), own in pieces.items()]
 
+    @property
+    def sides(self) -> set[int]:
+        return {*self.labels.values(), *(a for _, a in self.advice)}
+
     @cached_property
     def model(self) -> Model | None:
         """None until something speaks for the class and something against."""
-        if len({*self.labels.values(), *(a for _, a in self.advice)}) < 2:
-            return None
-        return self.learner.fit(self.labels, self.advice)
+        return self.learner.fit(self.labels, self.advice) if len(self.sides) == 2 else None
 
     @cached_property
     def scores(self) -> np.ndarray | None:
@@ -89,24 +118,33 @@ class Lesson:
         return None if self.model is None else expit(self.model.scores(self.learner.features))
 
     @cached_property
-    def before(self) -> "Lesson":
-        """As it stood before the last event."""
-        return replace(self, log=self.log[:-1])
+    def change(self) -> Change | None:
+        """What the last event did, if there was a model on both sides of it."""
+        earlier = replace(self, log=self.log[:-1])
+        if earlier.scores is None or self.scores is None:
+            return None
+        # Both models are judged on the same photos: those that neither was told about.
+        told = [*self._told, *earlier._told]
+        rows = np.flatnonzero(self.learner.unlabelled(told))
+        before, after = earlier.scores[rows], self.scores[rows]
+        order = np.argsort(-abs(after - before), kind="stable")
+        return Change(rows[order], before[order], after[order], self._truth(rows[order]))
 
     def neighbours(self, region: Region, a: int) -> np.ndarray:
-        return self.learner.nearest(region, a, self.learner.unlabelled(self.labels), self.learner.neighbours)[
-            0
-        ]
+        """The photos that this advice brings in, closest first."""
+        pool = self.learner.unlabelled(self.labels)
+        rows, _ = self.learner.nearest(region, a, pool, self.learner.neighbours)
+        return rows
 
-    def accuracy(self, *, apart_from: Iterable[int]) -> float | None:
-        """Balanced, against the annotations, if there are any of this class."""
-        photos = self.learner.photos
-        if self.scores is None or self.name not in photos.classes:
-            return None
-        has = photos.classes[self.name]
-        right = (has == (self.scores > 0.5))[self.learner.unlabelled(apart_from) & photos.annotated]
-        by_side = right.groupby(has).mean()
-        return float(by_side.mean()) if len(by_side) == 2 else None
+    def lists(self) -> dict[str, np.ndarray]:
+        """Ways to go through the photos."""
+        photos, scores = self.learner.photos, self.scores
+        lists = {"likely": np.argsort(photos.names if scores is None else -scores, kind="stable")}
+        if scores is not None:
+            lists["unsure"] = np.argsort(abs(scores - 0.5), kind="stable")
+        if self.name in photos.classes:
+            lists["annotated"] = np.flatnonzero(photos.classes[self.name])
+        return lists | {"taught": np.array(list(dict.fromkeys(reversed(self._told))), int)}
 
     def predictions(self) -> pd.DataFrame:
         if self.scores is None:
@@ -115,6 +153,16 @@ class Lesson:
         table = pd.DataFrame({"photo_id": photos.ids, "name": photos.names, "score": self.scores})
         table["label"] = pd.Series(self.labels, dtype="Int8")
         return table.sort_values("score", ascending=False, ignore_index=True)
+
+    @property
+    def _told(self) -> list[int]:
+        return [*self.labels, *(region.photo for region, _ in self.advice)]
+
+    def _truth(self, rows: np.ndarray) -> np.ndarray:
+        photos = self.learner.photos
+        if self.name not in photos.classes:
+            return np.zeros(len(rows))
+        return (np.where(photos.classes[self.name], 1, -1) * photos.annotated)[rows]
 
     def _add(self, event: Event, event_id: str | None) -> "Lesson":
         if event.label not in (1, -1, None):

@@ -1,5 +1,6 @@
 """Two ways from a picture to its superpixels and their vectors: the paper's, and one forward pass."""
 
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -26,17 +27,23 @@ def frame(picture: Image.Image, recipe: str) -> np.ndarray:
     return np.asarray(ImageOps.fit(picture, size) if recipe == "paper" else picture.resize(size))
 
 
-def segment(pixels: np.ndarray, recipe: str) -> np.ndarray:
+def scikit_image() -> ModuleType:
     try:
-        from skimage.segmentation import quickshift, slic
+        import skimage
     except ImportError as error:
-        raise LimeadeError("Superpixels need scikit-image: pip install 'limeade[images]'") from error
+        raise LimeadeError(
+            'Superpixels need scikit-image. In the clone, run: pip install ".[images]"'
+        ) from error
+    return skimage
 
+
+def segment(pixels: np.ndarray, recipe: str) -> np.ndarray:
+    methods = scikit_image().segmentation
     if recipe == "paper":
-        return quickshift(pixels, kernel_size=4, max_dist=200, ratio=0.2)
+        return methods.quickshift(pixels, kernel_size=4, max_dist=200, ratio=0.2)
     # Superpixels are far coarser than pixels, so half the resolution finds them in a quarter of the time.
     half = np.asarray(Image.fromarray(pixels).reduce(2), np.float32)
-    return slic(half, n_segments=25, compactness=20, start_label=0).repeat(2, 0).repeat(2, 1)
+    return methods.slic(half, n_segments=25, compactness=20, start_label=0).repeat(2, 0).repeat(2, 1)
 
 
 def describe(picture: Image.Image, recipe: str, backbone: Backbone) -> Described:
