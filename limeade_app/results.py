@@ -1,12 +1,15 @@
 """Getting a page its run: saved, made on the spot, or made in the background."""
 
+from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from limeade_app.jobs import Job
 from limeade_app.shell import Visit
 from limeade_app.widgets import plain, watch, working
+from limeade_core.library import Library
 from simulations import runs
 from simulations.runs import Run
 from simulations.workers import Workers
@@ -37,6 +40,27 @@ def result_for(visit: Visit, settings: Any) -> Run | None:
                 return runs.run(library, settings, workers=Workers(progress, jobs=1))
         in_background(visit, settings, "Run it on the log as it is now")
     return run
+
+
+def long_result_for(visit: Visit, settings: Any, label: str) -> Run | None:
+    """The linked run, or else the newest saved one, while an editor can start the one with these settings."""
+    kind = runs.kind_of(settings)
+    if run := pinned(visit, kind):
+        return run
+    exact = runs.latest(visit.library, settings) if visit.can_edit else None
+    run = exact or runs.latest(visit.library, kind)
+    if visit.can_edit and (not exact or exact.stale):
+        in_background(visit, settings, label)
+        if run and not exact:
+            st.caption("Below is the latest run, which had other settings.")
+    elif not run:
+        st.info("No editor has run this yet.")
+    return run
+
+
+def summary(library: Library, run_id: str, function: Callable[[pd.DataFrame], Any]) -> Any:
+    """A function of a saved run's rows, in the form that `caching.cached` keeps."""
+    return function(run.result) if (run := runs.load(library, run_id)) else st.rerun()
 
 
 def in_background(visit: Visit, settings: Any, label: str) -> None:

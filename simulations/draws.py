@@ -60,6 +60,14 @@ def sampled(judged: Judged, size: int, samples: int, rng: np.random.Generator) -
     return np.array(list(found))
 
 
+def thirds(judged: Judged, rng: np.random.Generator) -> list[Judged]:
+    """In random order, each with a third of the likes and of the dislikes."""
+    order = rng.permutation(len(judged.rows))
+    order = order[np.argsort(~judged.liked[order], kind="stable")]
+    parts = (rng.permutation(order[start::3]) for start in range(3))
+    return [Judged(judged.rows[part], judged.liked[part], judged.rated[part]) for part in parts]
+
+
 def further(judged: Judged, training: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Up to `count` more rated papers, which still leave a like and a dislike to test."""
     rest = rng.permutation(np.setdiff1d(np.arange(len(judged.rows)), training))

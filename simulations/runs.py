@@ -17,12 +17,16 @@ from limeade_core.store import events
 from limeade_core.store import runs as stored
 from simulations.audit import AuditSettings, audit
 from simulations.replay import ReplaySettings, replay
+from simulations.sweep import SweepSettings, sweep
 from simulations.tradeoff import TradeoffSettings, tradeoff
 from simulations.workers import Workers
+from simulations.worth import WorthSettings, worth
 
 EXPERIMENTS: dict[str, tuple[type, Any]] = {
     "replay": (ReplaySettings, replay),
     "tradeoff": (TradeoffSettings, tradeoff),
+    "sweep": (SweepSettings, sweep),
+    "worth": (WorthSettings, worth),
     "audit": (AuditSettings, audit),
 }
 """By the name of the command that runs each."""
@@ -91,6 +95,14 @@ def listing(library: Library) -> pd.DataFrame:
     """Newest first."""
     table = stored.listing(library.store)
     return table.assign(stale=table.fingerprint != fingerprint(library))
+
+
+def catalogue(library: Library) -> pd.DataFrame:
+    """The listing for people: settings are given as commands."""
+    table = listing(library)
+    commands = list(map(command, map(settings_from, table.kind, table.settings)))
+    columns = ["run_id", "kind", "created", "stale", "command", "fingerprint", "generation", "version"]
+    return table.assign(command=commands)[columns]
 
 
 def load(library: Library, run_id: str) -> Run | None:
