@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
@@ -13,7 +14,7 @@ from limeade_core.errors import LimeadeError
 from limeade_core.library import Library
 from limeade_core.progress import Progress, silent
 from limeade_core.seeds import digest
-from limeade_core.store import events
+from limeade_core.store import Store, events
 from limeade_core.store import runs as stored
 from simulations.audit import AuditSettings, audit
 from simulations.replay import ReplaySettings, replay
@@ -69,7 +70,13 @@ def command(settings: Any) -> str:
 
 
 def fingerprint(library: Library) -> str:
-    return f"{digest(library.index.about, events.fingerprint(library.store)):016x}"
+    return f"{digest(library.index.about, _log_fingerprint(library.store, library.store.stamp)):016x}"
+
+
+@lru_cache(maxsize=8)
+def _log_fingerprint(store: Store, stamp: str) -> str:
+    """It reads the whole log, and a page asks several times."""
+    return events.fingerprint(store)
 
 
 def run(
