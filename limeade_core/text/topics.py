@@ -6,8 +6,11 @@ import pandas as pd
 from limeade_core.text.words import CONTENT, GENERIC, STOP, VAGUE, Stream, phrase
 
 REPEATS = 0.45  # the least further mentions of a one-word topic in a paper that has it, on average
+PAIR_REPEATS = 0.3  # the same for a pair that is in no title, or ends in a word like "models" or "datasets"
+FEWEST = 4  # papers that hold a topic; fewer will do in a small collection
 ABSTRACT = 220  # words and marks; shorter texts have less room to repeat
 _ARTICLES = np.array([phrase(word).code for word in ("a", "an", "the")], np.uint64)
+_TO, _FULL_STOP = phrase("to").code, Stream.of([""]).code[0]
 
 
 def read_as_topics(
@@ -22,14 +25,12 @@ def read_as_topics(
     def share(happens: np.ndarray, prior: float = 0, weight: float = 0) -> np.ndarray:
         return (np.bincount(number, happens) + prior * weight) / (count + weight)
 
-    # A topic is a whole noun phrase: not a verb before its object, nor the tail of a longer term.
-    ends = share((stream.kind[last + 1] <= STOP) & ~stream.hyphenated[last], 0.5, 1) > 0.3
-    begins = share(~stream.hyphenated[starts - 1], 1, 1) > 0.5
-    is_noun = share(np.isin(stream.code[last + 1], _ARTICLES), 0, 4) < 0.1
-    led = stream.kind[starts - 1] >= GENERIC
-    leads = pd.DataFrame({"number": number[led], "word": stream.code[starts[led] - 1]}).value_counts()
-    same_lead = leads.groupby("number").max().reindex(range(len(count)), fill_value=0).to_numpy()
-    is_whole = ends & begins & is_noun & (same_lead < 0.6 * count + 1.5)
+    holders = np.bincount(
+        pd.unique(number.astype(np.int64) * papers + stream.text[starts] % papers) // papers
+    )
+
+    def is_repeated(repeats: float) -> np.ndarray:
+        return count + 0.3 > holders * (1 + repeats * min(len(stream.code) / papers / ABSTRACT, 1))
 
     # Authors put topics in titles, and repeat them; "speed" and "access" they say once in passing.
     in_title = stream.text[starts] < papers
@@ -37,12 +38,23 @@ def read_as_topics(
     titled = share(in_title, usual, 1 / usual) / usual
     kinds = np.array([share(stream.kind[starts]), share(stream.kind[last])])
     if length == 1:
-        holders = np.bincount(
-            pd.unique(number.astype(np.int64) * papers + stream.text[starts] % papers) // papers
-        )
-        enough = 1 + REPEATS * min(len(stream.code) / papers / ABSTRACT, 1)
-        is_subject = (kinds[0] == CONTENT) & ((count + 2 * enough + 0.3) / (holders + 2) > enough)
+        is_subject = (kinds[0] == CONTENT) & is_repeated(REPEATS)
     else:
         is_specific = (kinds.max(axis=0) == CONTENT) & (kinds.min(axis=0) >= VAGUE)
-        is_subject = is_specific | ((kinds.max(axis=0) >= VAGUE) & (share(in_title) > 0))
-    return is_whole & is_subject & (titled > 0.4)
+        is_title, recurs = (kinds.max(axis=0) >= VAGUE) & (share(in_title) > 0), is_repeated(PAIR_REPEATS)
+        is_subject = (is_specific & recurs) | (is_title & (recurs | (kinds[1] > GENERIC)))
+
+    # A topic is a whole noun phrase: not a verb before its object, nor the tail of a longer term.
+    ends = share((stream.kind[last + 1] <= STOP) & ~stream.hyphenated[last], 0.5, 1) > 0.3
+    # "music" and "mental health" mostly stand before another noun. Unlike adjectives, they also end sentences.
+    ends |= (share(stream.code[last + 1] == _FULL_STOP) > 0.02) & (titled > 1) & is_repeated(1 / length)
+    begins = share(~stream.hyphenated[starts - 1], 1, 1) > 0.5
+    is_noun = share(np.isin(stream.code[last + 1], _ARTICLES), 0, 4) < 0.1
+    if length > 1:
+        is_noun &= share((stream.code[starts - 1] == _TO) & ~stream.hyphenated[starts - 1], 0, 4) < 0.15
+    led = stream.kind[starts - 1] >= GENERIC
+    leads = pd.DataFrame({"number": number[led], "word": stream.code[starts[led] - 1]}).value_counts()
+    same_lead = leads.groupby("number").max().reindex(range(len(count)), fill_value=0).to_numpy()
+    is_whole = ends & begins & is_noun & (same_lead < 0.6 * count + 1.5)
+    # What one or two papers say is mostly the name of their own system.
+    return is_whole & is_subject & (titled > 0.4) & (holders >= min(FEWEST, papers / 300))

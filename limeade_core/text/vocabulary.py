@@ -16,6 +16,11 @@ from limeade_core.text.words import CHUNK, GENERIC, HYPHENS, TOKEN, Stream, phra
 SIZE = 20_000
 SAMPLE = 30_000  # papers that choose the terms; all papers are counted
 LONGEST = 4  # words in the long form of an abbreviation
+# Adjectives are no topics, and two initials mean too many things unless tied to a long form.
+NO_TOPIC = (
+    r"(?i:.*\w{3}(ed|[ai]ble|ally)|.*\w-(free|level|aware|agnostic|centric|driven|wise)"
+    r"|(\w+ally|fully|highly|closely) .*)|[A-Z]{2}s?|[a-z]{1,2}\d?"
+)
 
 
 @dataclass(frozen=True)
@@ -36,11 +41,13 @@ class Vocabulary:
         found = found.sort_values(["count", "code"], ascending=False).head(SIZE).set_index("code")
         found["term"] = [stream.spell(*place) for place in zip(found.start, found.length, strict=True)]
 
-        # Adjectives are no topics, and two initials mean too many things unless tied to a long form.
-        found["is_topic"] &= ~found.term.astype(str).str.fullmatch(r".*\w{3}(ed|[ai]ble|-free)|[A-Z]{2}s?")
+        found["is_topic"] &= ~found.term.astype(str).str.fullmatch(NO_TOPIC)
         ties = _long_forms(stream, found.term)
         found.loc[list(ties), "term"] = [f"{long} ({found.term[code]})" for code, long in ties.items()]
-        found.loc[list(ties), "is_topic"] = [Stream.of([long]).kind.max() > GENERIC for long in ties.values()]
+        found.loc[list(ties), "is_topic"] = [
+            Stream.of([long]).kind.max() > GENERIC and not re.fullmatch(NO_TOPIC, long)
+            for long in ties.values()
+        ]
         aliases = {phrase(long).code: code for code, long in ties.items()}
         found = found[~found.index.isin(list(aliases))]
         codes = np.array([*found.index, *aliases], np.uint64)
