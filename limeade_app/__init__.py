@@ -7,3 +7,4 @@ ROOT = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard").is_dir() else _PACKAGE
 """Where app.py, pages/ and data/sample/ are: inside the package in a wheel, beside it in a checkout."""
 
 DEFAULT_STORE = "data/store"
+GENERATED = "Generated sample: the papers are made up and the readers are simulated."

@@ -16,15 +16,14 @@ Result = TypeVar("Result")
 def cached(function: Callable[..., Result], source: Source, *arguments: Any) -> Result:
     """`function(source, *arguments)`, worked out once however many ask. Do not change what it returns."""
     store = source.store if isinstance(source, Library) else source
-    key = (
-        function.__module__,
-        function.__name__,
-        store,
-        store.stamp,
-        index_files.manifest(store.path),
-        arguments,
-    )
-    return _kept(repr(key), lambda: function(source, *arguments))
+    state = store, store.stamp, index_files.manifest(store.path)
+    key = function.__module__, function.__name__, state, arguments
+    return kept(key, lambda: function(source, *arguments))
+
+
+def kept(key: object, work: Callable[[], Result]) -> Result:
+    """`work()`, once for each key. For what outlasts a write to the store."""
+    return _kept(repr(key), work)
 
 
 @st.cache_resource(max_entries=100, ttl="1h", show_spinner="Reading the log")

@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from limeade_app.charts import replay as replay_charts
+from limeade_app.charts import overview as charts
 from limeade_app.charts.tradeoff import terms_by_actions
+from limeade_app.charts.tuning import heat_map
 from limeade_core.errors import LimeadeError
 from limeade_core.library import Library
+from limeade_core.settings import FeedSettings
 from limeade_core.store.aggregates import ACTIONS, Contents
-from simulations import answers, replay_summary, runs
+from simulations import answers, replay_summary, runs, sweep_summary
 from simulations.replay import ReplaySettings
 from simulations.runs import Run
 from simulations.tradeoff import TradeoffSettings, by_actions
 
+KINDS = ("replay", "tradeoff", "sweep")
 STANDARD = {"replay": ReplaySettings(), "tradeoff": TradeoffSettings()}
 NOT_RUN = "This has not been measured yet."
 STALE = "The papers or the log have changed since this was measured."
@@ -31,40 +34,47 @@ class Finding:
     table: pd.DataFrame | None = None
 
 
-class Findings(NamedTuple):
-    runs: dict[str, Run]
-    by_kind: dict[str, Finding]
-
-
-def find(library: Library, run_ids: Sequence[str] = ()) -> Findings:
-    """From the runs named, or else saved ones: up to date if possible, then with standard settings."""
-    used = {}
+def evidence(library: Library, run_ids: Sequence[str] = ()) -> dict[str, Run]:
+    """By kind: the runs named, or else the saved one with standard settings, or else the newest."""
+    named = {}
     for run_id in run_ids:
         if not (run := runs.load(library, run_id)):
             raise LimeadeError(f"There is no run {run_id[:20]!r} in this store.")
-        used[run.kind] = run
-    for kind in ("replay", "tradeoff", "sweep"):
-        if kind not in used and (newest := runs.latest(library, kind)):
-            standard = runs.latest(library, STANDARD[kind]) if kind in STANDARD else None
-            used[kind] = standard if standard and standard.stale == newest.stale else newest
-    found = {
-        "replay": _advice(used.get("replay")),
-        "tradeoff": _terms(library, used.get("tradeoff")),
-        "sweep": _setting(library, used.get("sweep"), used.get("replay")),
-    }
-    for kind, finding in found.items():
-        if kind in used and used[kind].stale:
-            finding.notes.append(STALE)
-    return Findings(used, found)
+        if run.kind not in KINDS:
+            raise LimeadeError(f"The run {run_id} is not a replay, a tradeoff or a sweep.")
+        named[run.kind] = run
+    used = {}
+    for kind in KINDS:
+        run = named.get(kind)
+        for wanted in (STANDARD[kind], kind) if kind in STANDARD else (kind,):
+            run = run or runs.latest(library, wanted)
+        if run:
+            used[kind] = run
+    return used
 
 
 def due(used: dict[str, Run], run_ids: Sequence[str] = ()) -> list[Any]:
-    """The standard experiments whose run is missing, or is stale and was not asked for by its id."""
+    """The standard experiments that are missing or stale, unless a run of their kind was named."""
     return [
         settings
         for kind, settings in STANDARD.items()
-        if not (run := used.get(kind)) or (run.stale and run.run_id not in run_ids)
+        if not (run := used.get(kind))
+        or (run.run_id not in run_ids and (run.stale or run.settings != settings))
     ]
+
+
+def find(used: dict[str, Run], defaults: FeedSettings) -> dict[str, Finding]:
+    found = {
+        "replay": _advice(used.get("replay")),
+        "tradeoff": _terms(used.get("tradeoff"), defaults),
+        "sweep": _setting(used.get("sweep"), used.get("replay"), defaults),
+    }
+    for kind, run in used.items():
+        if run.settings != STANDARD.get(kind, run.settings):
+            found[kind].notes.append(f"These are not the standard settings: `{runs.command(run.settings)}`.")
+        if run.stale:
+            found[kind].notes.append(STALE)
+    return found
 
 
 def counts(contents: Contents) -> dict[str, int]:
@@ -81,58 +91,39 @@ def _advice(run: Run | None) -> Finding:
     by_size = replay_summary.by_size(run.result)
     if by_size.empty:
         return Finding(question, answer, notes)
-    # The ranker that the answer is about.
-    drawn = by_size[
-        by_size.preset == ("hybrid" if "hybrid" in set(by_size.preset) else by_size.preset.iloc[0])
-    ]
-    charts = [replay_charts.learning_curves(drawn)]
-    if (by_size.arm == "limeade").any():
-        charts.append(replay_charts.gains(drawn))
+    ranker = "hybrid" if "hybrid" in set(by_size.preset) else by_size.preset.iloc[0]  # as in the answer
+    drawn = by_size[by_size.preset == ranker]
+    figures = [charts.quality(drawn), *([charts.gain(drawn)] if "limeade" in set(drawn.arm) else [])]
     meaning = (
         "Advice is a thumb up or down on a term that explains a paper. Ranking quality (NDCG) is 1 when "
         f"every liked paper comes first; a random order scores {by_size.chance.mean():.3f} here."
     )
-    columns = [
-        "preset",
-        "labels",
-        "arm",
-        "ndcg",
-        "chance",
-        "auc",
-        "gain",
-        "gain_low",
-        "gain_high",
-        "p_holm",
-        "verdict",
-    ]
-    return Finding(question, answer, [meaning, *notes], charts, by_size[columns])
+    levels = ["preset", "labels", "arm", "ndcg", "chance", "auc"]
+    table = by_size[[*levels, "gain", "gain_low", "gain_high", "p_holm", "verdict"]]
+    return Finding(question, answer, [meaning, *notes], figures, table)
 
 
-def _terms(library: Library, run: Run | None) -> Finding:
+def _terms(run: Run | None, defaults: FeedSettings) -> Finding:
     question = "Are people running out of terms to act on?"
     if not run:
         return Finding(question)
     means = by_actions(run.result)
-    charts = [terms_by_actions(means, measure) for measure in ("unrated_terms", "faithfulness")]
+    measures = ("unrated_terms", "faithfulness") if means.actions.any() else ()
     meaning = (
         "A policy chooses which terms to show. Each feed's pages are worked out again under each policy. "
         "Faithfulness is 1 when the terms shown are a paper's strongest."
     )
-    return Finding(
-        question,
-        answers.running_out(run.result, library.defaults),
-        [meaning],
-        charts if means.actions.any() else [],
-    )
+    figures = [terms_by_actions(means, measure) for measure in measures]
+    return Finding(question, answers.running_out(run.result, defaults), [meaning], figures)
 
 
-def _setting(library: Library, sweep: Run | None, replay: Run | None) -> Finding:
-    question, now = "Which setting is recommended?", library.defaults
+def _setting(sweep: Run | None, replay: Run | None, now: FeedSettings) -> Finding:
+    question = "Which setting is recommended?"
     policy = f"gamma {now.gamma:g}" if now.policy == "gamma" else now.policy
     notes = [f"New feeds get the “{now.ranker}” ranker, the “{policy}” policy and strength {now.strength:g}."]
     if sweep:
-        from simulations import sweep_summary
-
-        return Finding(question, sweep_summary.headline(sweep.result), notes)
+        notes.append("Strength is how much a thumb weighs against a rating. The readers are simulated.")
+        figures = [heat_map(sweep_summary.cells(sweep.result))]
+        return Finding(question, sweep_summary.headline(sweep.result), notes, figures)
     notes.append("Policy and strength have not been tuned: a sweep does that.")
     return Finding(question, answers.better_ranker(replay.result) if replay else NOT_RUN, notes)

@@ -7,7 +7,7 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
-from limeade_app import DEFAULT_STORE, access
+from limeade_app import DEFAULT_STORE, GENERATED, access
 from limeade_app.jobs import Job
 from limeade_app.widgets import plain, watch, working
 from limeade_core.library import Library
@@ -16,7 +16,7 @@ from limeade_core.library import Library
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] {
   padding: var(--page-top, 3.75rem) clamp(1rem, 3vw, 3rem) 3rem; max-width: 90rem; }
-[data-testid="stMainBlockContainer"] h1 { padding: 0; }
+[data-testid="stMainBlockContainer"] h1 { padding: 0 0 0.75rem; }
 .stApp:has([data-testid="stSidebar"][data-collapsed="false"]) { --page-top: 1.25rem;
   [data-testid="stHeader"] { background: none; left: auto; width: auto; } }
 </style>"""
@@ -53,9 +53,7 @@ def open_page(title: str, *, needs_papers: bool = True, editors_only: bool = Fal
     with working():
         visit = Visit(_library(os.environ.get("LIMEADE_STORE", DEFAULT_STORE)), can_edit)
         if visit.library.generated:
-            st.caption(
-                ":material/science: Generated sample: the papers are made up and the readers are simulated."
-            )
+            st.caption(f":material/science: {GENERATED}")
         if needs_papers:
             _wait_for_papers(visit)
     return visit

@@ -25,7 +25,8 @@ def running_out(tradeoff: pd.DataFrame, settings: FeedSettings) -> str:
     thumb = "simulated thumb" if last.simulated.any() else "thumb"
     return (
         f"{opening}: after its last {thumb}, a feed's first page offers {left.mean():.1f} terms not yet "
-        f"rated under the “{name}” policy, and {short.sum():,} of {len(left):,} are down to fewer than {FEW}."
+        f"rated under the “{name}” policy, and {short.sum():,} of {len(left):,} feeds are down to "
+        f"fewer than {FEW}."
     )
 
 

@@ -78,15 +78,11 @@ def audit_feed(settings: AuditSettings, index: Index, feed_id: str, state: State
 
 
 def _verdict(effect: float) -> str:
-    return (
-        UNTESTED
-        if np.isnan(effect)
-        else LITTLE
-        if abs(effect) < NOTICEABLE
-        else HELPED
-        if effect > 0
-        else HURT
-    )
+    if np.isnan(effect):
+        return UNTESTED
+    if abs(effect) < NOTICEABLE:
+        return LITTLE
+    return HELPED if effect > 0 else HURT
 
 
 def tally(result: pd.DataFrame) -> pd.DataFrame:

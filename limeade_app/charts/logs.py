@@ -35,23 +35,23 @@ def mix(counts: pd.Series) -> alt.Chart:
     )
 
 
-def spread(bands: pd.DataFrame) -> alt.LayerChart:
-    """The paper's Figure 5, in bands, so that any number of feeds makes a few dozen marks."""
-    label = "datum.value < 2 ? datum.value : datum.value + '–' + (2 * datum.value - 1)"
-    axis = alt.Axis(labelAngle=0, labelExpr=label)
-    every = [0, *(2**power for power in range(40))]
-    ratings, thumbs = (
-        [band for band in every if starts.min() <= band <= starts.max()]
-        for starts in (bands.ratings, bands.thumbs)
+def spread(bands: pd.DataFrame) -> alt.Chart:
+    """The paper's Figure 5. Feeds with about the same counts share a circle, so that marks stay few."""
+
+    def scale(counts: pd.Series) -> alt.Scale:
+        # A few very busy feeds would press all others into a corner.
+        is_skewed = counts.max() > 10 * max(counts.repeat(bands.feeds).median(), 5)
+        return alt.Scale(type="sqrt" if is_skewed else "linear", domain=[0, 1.1 * counts.max() + 1])
+
+    chart = alt.Chart(bands, height=TALL, title="Feeds, by how much they have done").mark_circle(color=BLUE)
+    sizes = alt.Scale(domain=[0, max(bands.feeds.max(), 5)], range=[20, 400])
+    legend = alt.Legend(title="Feeds", format=",d", tickCount=3, tickMinStep=1)
+    return _clickable(chart, "ratings", "thumbs", opacity=0.7).encode(
+        alt.X("ratings:Q", title="Ratings of papers", axis=WHOLE, scale=scale(bands.ratings)),
+        alt.Y("thumbs:Q", title="Thumbs on terms", axis=WHOLE, scale=scale(bands.thumbs)),
+        alt.Size("feeds:Q", scale=sizes, legend=legend),
+        tooltip=["feeds:Q", *(alt.Tooltip(f"{n}:Q", title=f"{n}, from") for n in ("ratings", "thumbs"))],
     )
-    base = alt.Chart(bands, height=TALL, title="Feeds, by how much they have done").encode(
-        alt.X("ratings:O", title="Ratings of papers", axis=axis, scale=alt.Scale(domain=ratings)),
-        alt.Y("thumbs:O", title="Thumbs on terms", axis=axis, scale=alt.Scale(domain=thumbs[::-1])),
-    )
-    cells = _clickable(base.mark_rect(), "ratings", "thumbs").encode(
-        alt.Color("feeds:Q", scale=alt.Scale(range=["#d9f0e6", GREEN], zero=True), legend=None)
-    )
-    return cells + base.mark_text(color="black").encode(alt.Text("feeds:Q", format=","))
 
 
 def top_terms(terms: pd.DataFrame, measure: str) -> alt.Chart:
@@ -91,11 +91,11 @@ def action_rate(rates: pd.DataFrame, by: str, title: str) -> alt.Chart:
 
 def verdicts(tally: pd.DataFrame) -> alt.Chart:
     return (
-        alt.Chart(tally, height=HEIGHT - 60)
+        alt.Chart(tally, height=HEIGHT - 30)
         .mark_bar()
         .encode(
             alt.X("thumbs:Q", title="Thumbs", axis=WHOLE),
-            alt.Y("verdict:N", title=None),
+            alt.Y("verdict:N", title=None, axis=alt.Axis(labelLimit=150)),
             alt.Color(
                 "action:N",
                 scale=alt.Scale(domain=ACTIONS[2:], range=[GREEN, RED]),
@@ -120,6 +120,7 @@ def _over_time(periods: pd.DataFrame, unit: str, series: list[str], name: str, t
     )
 
 
-def _clickable(chart: alt.Chart, *fields: str) -> alt.Chart:
+def _clickable(chart: alt.Chart, *fields: str, opacity: float = 1) -> alt.Chart:
     mark = alt.selection_point("mark", fields=list(fields), toggle=False)
-    return chart.add_params(mark).encode(opacity=alt.when(mark).then(alt.value(1)).otherwise(alt.value(0.35)))
+    shade = alt.when(mark).then(alt.value(opacity)).otherwise(alt.value(0.3 * opacity))
+    return chart.add_params(mark).encode(opacity=shade)

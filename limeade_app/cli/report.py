@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import click
 
+from limeade_app import GENERATED
 from limeade_app.cli.base import (
     CommaList,
     cli,
@@ -33,12 +34,10 @@ def report(store: Path, output: IO[bytes], run_ids: tuple[str, ...]) -> None:
 
     library = existing_library(store)
     if not contents(library.store).sources.empty:
-        saved = findings.find(library, run_ids).runs
-        for settings in findings.due(saved, run_ids):
+        for settings in findings.due(findings.evidence(library, run_ids), run_ids):
             runs.run(library, settings, progress=library.progress)
-    page = render(
-        library, run_ids
-    ).encode()  # before the file is opened, so that a failure leaves an old one whole
+    # Made before the file is opened, so that a failure leaves an old one whole.
+    page = render(library, run_ids).encode()
     output.write(page)
     say(f"Wrote {output.name}.")
 
@@ -49,12 +48,10 @@ def report(store: Path, output: IO[bytes], run_ids: tuple[str, ...]) -> None:
 @format_option
 def sql(store: Path, query: str, output: str) -> None:
     """Answer a read-only QUERY over papers, log, actions, ratings, advice and shown."""
-    from limeade_core.store import sql
-
     library = existing_library(store)
-    print_frame(sql.query(library.store, query), output)
+    print_frame(library.sql(query), output)
     if library.generated:
-        say("Generated sample: the papers are made up and the readers are simulated.")
+        say(GENERATED)
 
 
 @cli.command()

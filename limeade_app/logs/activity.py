@@ -15,7 +15,7 @@ def show(visit: Visit, filters: Filters) -> None:
     if not mix.any():
         st.info("No rating or thumb passes these filters.")
         return
-    hint = " Click a mark to see its events." * visit.can_edit
+    hint = " Click a bar or a circle to see its events." * visit.can_edit
     st.caption(f"Ratings and thumbs: {mix.sum():,}. Feeds: {spread.feeds.sum():,}.{hint}")
     if periods.empty:
         st.info("These events have no times, so there is no activity over time.")

@@ -8,7 +8,7 @@ import streamlit as st
 from limeade_app.caching import cached
 from limeade_app.shell import Visit
 from limeade_app.widgets import table
-from limeade_core.store.aggregates import Filters
+from limeade_core.store.aggregates import EXACT, Filters
 from limeade_core.store.marks import events_at
 
 
@@ -35,7 +35,7 @@ def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
     ]
     with st.container(border=True):
         what = ", ".join(
-            f"{name} {value}{'+' * (name in ('ratings', 'thumbs') and value > 1)}"
+            f"{name} {value}{'+' * (name in ('ratings', 'thumbs') and value >= EXACT)}"
             for name, value in mark.items()
         )
         st.text(

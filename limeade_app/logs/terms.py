@@ -59,7 +59,7 @@ def show(visit: Visit, filters: Filters) -> None:
         terms = terms[
             terms.term.str.contains(sought, case=False, regex=False) & terms.status.eq(wanted or terms.status)
         ]
-        table(terms.head(LISTED), "terms")
+        table(terms.head(LISTED), "terms", placeholder="")
         if len(terms) > LISTED:
             st.caption(f"The first {LISTED:,} of {len(terms):,}.")
 

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from limeade_app import findings
+from limeade_app import GENERATED, findings
 from limeade_app.charts import logs as charts
 from limeade_core.library import Library
 from limeade_core.store import aggregates
@@ -17,7 +17,7 @@ WIDTH = 400
 
 
 def render(library: Library, run_ids: Sequence[str] = ()) -> str:
-    found, contents = findings.find(library, run_ids), aggregates.contents(library.store)
+    used, contents = findings.evidence(library, run_ids), aggregates.contents(library.store)
     activity = aggregates.activity(library.store, aggregates.Filters())
     log_charts = [charts.mix(activity.mix), charts.spread(activity.spread)] if activity.mix.any() else []
     if len(activity.periods):
@@ -25,19 +25,20 @@ def render(library: Library, run_ids: Sequence[str] = ()) -> str:
             draw(activity.periods, activity.unit)
             for draw in (charts.actions_over_time, charts.feeds_over_time)
         ]
-    pins = "".join(f" --run {run.run_id}" for run in found.runs.values())
+    pins = "".join(f" --run {run.run_id}" for run in used.values())
     templates = Environment(loader=PackageLoader(__name__, ""), autoescape=True, undefined=StrictUndefined)
     templates.filters |= {"svg": _svg, "table": _table}
     return templates.get_template("report.html").render(
-        found=found,
-        generated=library.generated,
+        runs=used,
+        findings=findings.find(used, library.defaults).values(),
+        generated=GENERATED * library.generated,
         counts=findings.counts(contents),
         sources=contents.sources,
         untimed=activity.untimed,
         log_charts=log_charts,
         about=library.index.about,
         commands=[
-            *(runs.command(run.settings) for run in found.runs.values()),
+            *(runs.command(run.settings) for run in used.values()),
             f"limeade report{pins} -o report.html",
         ],
         version=runs.VERSION,

@@ -16,10 +16,11 @@ MOST_PERIODS = 100
 DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 _COUNTS = ", ".join(f"count(*) FILTER (action = '{action}') AS \"{action}\"" for action in ACTIONS)
-# A count's band starts at 0, 1, 2, 4, 8...
-BANDS = ", ".join(
-    f"pow(2, floor(log2(greatest(count(*) FILTER (kind = '{kind}'), 0.5)))).floor()::INT AS {name}"
-    for kind, name in (("rating", "ratings"), ("advice", "thumbs"))
+# A count keeps its three leading bits: it is exact below EXACT, and then has four bands to each doubling.
+EXACT = 8
+_BAND = "n - n % (1 << greatest(log2(n + 0.5).floor()::INT - 2, 0))"
+BANDS = (
+    "band(count(*) FILTER (kind = 'rating')) AS ratings, band(count(*) FILTER (kind = 'advice')) AS thumbs"
 )
 _CONDITIONS = {
     "since": "time >= getvariable('since')",
@@ -68,6 +69,7 @@ def filtered(store: Store, filters: Filters) -> Iterator[tuple[Connection, str]]
         for name, value in given.items():
             connection.execute(f'SET VARIABLE "{name}" = ?', [value])
         views.create(connection)
+        connection.execute(f"CREATE TEMP MACRO band(n) AS {_BAND}")
         connection.execute(f"CREATE TEMP VIEW chosen AS FROM actions WHERE kind != 'withdrawal' AND {where}")
         yield connection, where
 

@@ -27,13 +27,13 @@ WITH answered AS (
     ORDER BY seen.paper_id IS DISTINCT FROM thumbs.paper_id, position
 )
 SELECT policy, gamma, position, slot, sum(shown)::BIGINT AS shown, sum(thumbs)::BIGINT AS thumbs
-FROM (SELECT policy, gamma, position, slot, count(*) AS shown, 0 AS thumbs FROM seen GROUP BY 1, 2, 3, 4
+FROM (SELECT policy, gamma, position, slot, shown, 0 AS thumbs FROM counted WHERE position IS NOT NULL
       UNION ALL SELECT *, 0, 1 FROM answered)
 GROUP BY ALL ORDER BY ALL
 """
 
 _TERMS = f"""
-WITH spellings AS (SELECT term, count(*) AS shown FROM seen GROUP BY term),
+WITH spellings AS (SELECT term, sum(shown) AS shown FROM counted WHERE position IS NULL GROUP BY term),
      showings AS (SELECT lower(term) AS key, min(term) AS term, sum(shown)::BIGINT AS shown
                   FROM spellings GROUP BY key),
      thumbed AS (SELECT lower(term) AS key, min(term) AS term, count(DISTINCT feed_id) AS feeds,
@@ -44,10 +44,11 @@ WITH spellings AS (SELECT term, count(*) AS shown FROM seen GROUP BY term),
 SELECT coalesce(showings.term, thumbed.term, known.term) AS term,
        CASE WHEN shown > 0 THEN if(feeds > 0, '{ACTED}', '{IGNORED}')
             ELSE if(unrecorded, '{UNKNOWN}', '{NEVER}') END AS status,
-       coalesce(shown, 0) AS shown, coalesce(up, 0) AS "thumb up", coalesce(down, 0) AS "thumb down",
+       coalesce(shown, if(unrecorded, NULL, 0)) AS shown,
+       coalesce(up, 0) AS "thumb up", coalesce(down, 0) AS "thumb down",
        coalesce(feeds, 0) AS feeds
 FROM showings FULL JOIN thumbed USING (key) FULL JOIN known USING (key)
-ORDER BY up + down DESC NULLS LAST, 3 DESC, 1
+ORDER BY up + down DESC NULLS LAST, 3 DESC NULLS LAST, 1
 """
 
 
@@ -64,6 +65,8 @@ def exposure(store: Store, filters: Filters, vocabulary: Sequence[str] = ()) -> 
         with filtered(store, filters) as (connection, where):
             if views.cache_shown(store, connection):
                 connection.execute(f"CREATE TEMP VIEW seen AS FROM shown WHERE {where}")
+                counted = "FROM tallies" if filters == Filters() else views.TALLIES.format("seen")
+                connection.execute(f"CREATE TEMP TABLE counted AS {counted}")
                 connection.execute(f"CREATE TEMP TABLE thumbs AS {_THUMBS}")
                 rates = connection.sql(_RATES).df()
                 known = pa.array([] if rates.empty else vocabulary, pa.string())

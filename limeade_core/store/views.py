@@ -2,6 +2,8 @@
 
 import glob
 import json
+import shutil
+from pathlib import Path
 
 from limeade_core.store.database import Connection, Store
 
@@ -46,6 +48,12 @@ VIEWS = {
     """,
 }
 
+TALLIES = """
+    SELECT term, policy, gamma, position, slot, count(*) AS shown FROM {}
+    GROUP BY GROUPING SETS ((term), (policy, gamma, position, slot))
+"""
+"""Showings of each term, in rows with no position, and at each place."""
+
 BLOCK = 20_000  # events
 AT_ONCE = 3  # blocks: about as long as a click in a feed should wait for the lock
 
@@ -56,29 +64,38 @@ def create(connection: Connection) -> None:
 
 
 def cache_shown(store: Store, connection: Connection) -> bool:
-    """Let `shown` read Parquet, since parsing every impression takes seconds. False if work is left.
+    """Let `shown` and `tallies` read Parquet, since parsing impressions is slow. False if work is left.
 
-    A file is named after what its block of the log holds, so only a block that has changed is parsed again.
+    A folder is named after what its block of the log holds, so only a changed block is parsed again.
     """
-    folder = store.path / "checkpoints" / "shown"
+    home = store.path / "checkpoints" / "shown"
     blocks = connection.sql(
         f"SELECT seq // {BLOCK}, bit_xor(hash(seq, event_id)) FROM log WHERE kind = 'impression' GROUP BY 1"
     ).fetchall()
-    files = {folder / f"{block}-{content:x}.parquet": block * BLOCK for block, content in blocks}
-    for file in set(folder.glob("*")) - set(files):
-        file.unlink()
-    missing = [file for file in files if not file.exists()]
-    for file in missing[:AT_ONCE]:
-        folder.mkdir(parents=True, exist_ok=True)
-        rows = connection.sql(f"FROM shown WHERE seq >= {files[file]} AND seq < {files[file] + BLOCK}")
-        rows.write_parquet(str(folder / "draft"))
-        (folder / "draft").replace(file)
+    starts = {home / f"{block}-{content:x}": block * BLOCK for block, content in blocks}
+    for outdated in set(home.glob("*")) - set(starts):
+        shutil.rmtree(outdated)
+    missing = [folder for folder in starts if not folder.exists()]
+    for folder in missing[:AT_ONCE]:
+        (draft := home / "draft").mkdir(parents=True)
+        rows = connection.sql(f"FROM shown WHERE seq >= {starts[folder]} AND seq < {starts[folder] + BLOCK}")
+        rows.write_parquet(str(draft / "shown"))
+        _read(connection, "block", [draft / "shown"])
+        connection.sql(TALLIES.format("block")).write_parquet(str(draft / "tallies"))
+        draft.replace(folder)
     if len(missing) > AT_ONCE:
         return False
-    if files:
-        connection.execute("SET VARIABLE files = ?", [[glob.escape(str(file)) for file in files]])
-        connection.execute(
-            "CREATE OR REPLACE TEMP VIEW shown AS "
-            "FROM read_parquet(getvariable('files'), hive_partitioning = false)"
-        )
+    if starts:
+        for name in ("shown", "tallies"):
+            _read(connection, name, [folder / name for folder in starts])
+    else:
+        connection.execute(f"CREATE TEMP VIEW tallies AS {TALLIES.format('shown')}")
     return True
+
+
+def _read(connection: Connection, view: str, files: list[Path]) -> None:
+    connection.execute(f"SET VARIABLE {view}_files = ?", [[glob.escape(str(file)) for file in files]])
+    connection.execute(
+        f"CREATE OR REPLACE TEMP VIEW {view} AS "
+        f"FROM read_parquet(getvariable('{view}_files'), hive_partitioning = false)"
+    )
