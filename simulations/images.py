@@ -162,7 +162,7 @@ def as_table_1(summary: pd.DataFrame) -> pd.DataFrame:
 def _trials(
     photos: Photos, settings: ImageSettings, progress: Progress
 ) -> Iterator[tuple[tuple[str, int, int], Learner, Draw, Model, list[tuple[Region, int]]]]:
-    """Each draw with its simulated advice: up on the class's outline, down on what most misleads the model."""
+    """Each draw with its simulated advice: up on the class's outline, down on what misleads the most."""
     classes = tuple(dict.fromkeys(settings.classes)) or default_classes(photos)
     if not classes:
         raise LimeadeError(

@@ -1,4 +1,4 @@
-"""One person at the Images page: their clicks go in, and what to draw comes out. No Streamlit call is made here."""
+"""One person at the Images page: clicks go in, and what to draw comes out. It makes no Streamlit call."""
 
 import math
 from dataclasses import dataclass
@@ -37,9 +37,7 @@ class Easel:
                         self.tab, self.q, self.page = tab, q[:200], max(page, 1)
                     # A message resent after a change of class must not teach the new one.
                     case {"name": name} if name != lesson.name:
-                        raise LimeadeError(
-                            f"A click on {name} came after the class changed, and was not kept."
-                        )
+                        raise LimeadeError(f"A click on {name} came too late, and was not kept.")
                     case {"do": "label", "photo": str(photo), "label": label}:
                         lesson = lesson.label(photo, label, event_id=message["id"])
                     case {"do": "advise", "photo": str(photo), "superpixel": int(part), "label": label}:

@@ -69,7 +69,7 @@ class Album:
 
     def add(self, path: str | Path, *, progress: Progress = silent) -> Imported:
         """A photo's id comes from its content, so that a copy of it is never a second photo."""
-        found = sources.find(Path(path), outside=self.folder)
+        found = sources.find(Path(path), outside=self.store.path)
         self.picture("").parent.mkdir(parents=True, exist_ok=True)
         rows: dict[str, dict[str, Any]] = {}
         for done, source in enumerate(found.sources, 1):
@@ -131,7 +131,7 @@ class Album:
             picture = ImageOps.exif_transpose(picture)
         size = source.size or picture.size
         if not self.picture(photo_id).exists():
-            picture = picture.convert("RGB")
+            picture = _as_rgb(picture)
             picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             _write(self.picture(photo_id), encoded(picture, "jpeg", quality=92))
         if source.outlines is None:
@@ -144,6 +144,15 @@ class Album:
 
 def read(shard: Path) -> pa.Table:
     return pa.ipc.open_file(pa.memory_map(str(shard))).read_all()
+
+
+def _as_rgb(picture: Image.Image) -> Image.Image:
+    """As a viewer shows it. Pillow alone would clip 16-bit greys, and reveal what is transparent."""
+    if picture.mode.startswith("I;16"):
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return picture.convert("RGB")
 
 
 def _row(photo_id: str, described: recipes.Described) -> dict[str, Any]:

@@ -145,7 +145,7 @@ class PaperLearner(Learner):
 
 
 class DefaultLearner(Learner):
-    """Advice is one centroid: of its photo, of its superpixels alone, and of the photos with the most alike."""
+    """Advice is one centroid: of its photo, its superpixels alone, and the photos with similar ones."""
 
     neighbours, weight, C = 25, 1.0, 10.0
     REACH_OF_A_THUMB_DOWN = 16

@@ -20,7 +20,8 @@ class Photos:
         shards = [read(shard) for shard in album.shards(recipe)]
         if not shards:
             raise LimeadeError(
-                f"No photo is indexed by the {recipe} recipe. Run `limeade images import PATH --recipe {recipe}`."
+                f"No photo is indexed by the {recipe} recipe. "
+                f"Run `limeade images import PATH --recipe {recipe}`."
             )
         self.album, self.recipe, self.backbone = album, recipe, album.backbone
         self._table = pa.concat_tables(shards)

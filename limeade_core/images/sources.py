@@ -32,7 +32,7 @@ class Found:
 
 
 def find(path: Path, *, outside: Path) -> Found:
-    """The photos that COCO files at `path` list, or every photo there if it has no such file."""
+    """Every photo in a folder, with what COCO files there say of it; or those that one COCO file lists."""
     path = path.expanduser().resolve()
     if not path.exists():
         raise LimeadeError(f"There is no file or folder {path}.")
@@ -53,7 +53,10 @@ def find(path: Path, *, outside: Path) -> Found:
     if not listed and path.is_file():
         reason = found.skipped[0][1] if found.skipped else "not a photo or a COCO file"
         raise LimeadeError(f"{path.name} is {reason}.")
-    return found if listed else Found([Source(photo) for photo in photos], found.skipped)
+    if path.is_dir():
+        described = {source.path for source in found.sources}
+        found.sources += [Source(photo) for photo in photos if photo not in described]
+    return found
 
 
 def _add_coco(content: dict[str, Any], folder: Path, photos: list[Path], found: Found) -> None:
@@ -72,7 +75,8 @@ def _add_coco(content: dict[str, Any], folder: Path, photos: list[Path], found: 
         matches = matches or [photo for photo in namesakes if photo.parts[-len(name.parts) :] == name.parts]
         matches = matches or namesakes
         if len(matches) != 1:
-            found.skipped.append((str(name), "several files have this name" if matches else "not found"))
+            reason = "its annotations fit several files of this name" if matches else "not found"
+            found.skipped.append((str(name), reason))
             continue
         size = (int(image["width"]), int(image["height"])) if image.get("width") else None
         own = outlines[image["id"]] if "annotations" in content else None
