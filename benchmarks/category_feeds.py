@@ -10,6 +10,8 @@ from limeade_core.seeds import digest, generator
 from limeade_core.text.index import Index
 from limeade_core.text.recommender import Taught
 from limeade_core.text.search import categories, matching
+from simulations.draws import Judged, sampled
+from simulations.replay import Trial
 
 QUALITIES = ("good", "weak", "noisy")
 
@@ -49,6 +51,21 @@ def category_feeds(index: Index, *, held_out: bool) -> Iterator[CategoryFeed]:
             noisy[replaced] = good[replaced]._replace(j=str(index.vocabulary.terms[stray]))
             for quality, advice in zip(QUALITIES, (good, weak, noisy), strict=True):
                 yield CategoryFeed(category, dislikes, quality, Taught(ratings, advice))
+
+
+def paired_trials(judged: Judged, taught: Taught, name: str) -> Iterator[list[Trial]]:
+    """Ten draws for each of 2, 5 and 10 labels, without and with the advice."""
+    for size in (2, 5, 10):
+        yield [
+            Trial(
+                {
+                    "baseline": Taught(ratings := judged.ratings(training)),
+                    "limeade": Taught(ratings, taught.advice),
+                },
+                np.setdiff1d(np.arange(len(judged.rows)), training),
+            )
+            for training in sampled(judged, size, 10, generator(name, size))
+        ]
 
 
 def _advice(index: Index, liked: np.ndarray, disliked: np.ndarray) -> list[Advice[str]]:
