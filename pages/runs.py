@@ -8,7 +8,7 @@ from limeade_app.widgets import IN_URL, table
 from simulations import runs
 from simulations.comparison import SUMMARIES, differences, paired
 
-PAGES = {"replay": "replay", "tradeoff": "tradeoff", "sweep": "tuning", "worth": "tuning"}
+PAGES = {"replay": "replay", "tradeoff": "tradeoff", "sweep": "tuning", "worth": "tuning", "audit": "logs"}
 
 visit = open_page("Runs")
 saved = runs.catalogue(visit.library)

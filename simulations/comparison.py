@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from simulations import replay_summary, sweep_summary, tradeoff, worth
+from simulations import audit, replay_summary, sweep_summary, tradeoff, worth
 from simulations.closed_loop import CELL
 from simulations.runs import Run
 from simulations.statistics import holm, summarise, verdict
@@ -25,6 +25,7 @@ SUMMARIES = {
     "tradeoff": Summary(tradeoff.headline, tradeoff.by_actions, tradeoff.POLICY, "unrated_terms"),
     "sweep": Summary(sweep_summary.headline, sweep_summary.cells, CELL, "ndcg"),
     "worth": Summary(worth.headline, worth.by_reader, ["reader", "thumbing"], "ndcg"),
+    "audit": Summary(audit.headline, audit.tally, ["label"], "effect"),
 }
 
 
