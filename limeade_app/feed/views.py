@@ -92,28 +92,31 @@ class Views:
             wording.action(now, each[-1]) if each else None for each in (now.undoable, now.state.redoable)
         )
         likes = sum(label > 0 for label in now.taught.ratings.values())
-        return vars(self.offer) | {
-            "name": self.name,
-            "archived": self.archived,
-            "look": vars(self.look),
-            "pages": math.ceil(self.total / PAGE),
-            "papers": self._cards,
-            "moves": list(map(self._move, self.moves)),
-            "advice": self._advice,
-            "rated": len(now.taught.ratings),
-            "lastRated": list(now.state.ratings)[-100:],
-            "rewinds": sum(event.kind in ("undo", "redo") for event in now.log),
-            "undo": undo,
-            "redo": redo,
-            "status": {
-                "text": error or self._status(likes),
-                "isError": bool(error),
-                "leadsOn": self.look.tab == "search" and likes > 0,
-            },
-            "categories": category_choices(self.index) if managed else [],
-            "facets": [(value, value) for value in facets],
-            "highlighted": None if highlighted is None else self._highlighted(highlighted),
-        }
+        return (
+            vars(self.offer)
+            | {
+                "name": self.name if managed else "",  # a study's feed is named after its condition
+                "archived": self.archived,
+                "look": vars(self.look),
+                "pages": math.ceil(self.total / PAGE),
+                "papers": self._cards,
+                "moves": list(map(self._move, self.moves)),
+                "advice": self._advice,
+                "rated": len(now.taught.ratings),
+                "lastRated": list(now.state.ratings)[-100:],
+                "rewinds": sum(event.kind in ("undo", "redo") for event in now.log),
+                "undo": undo,
+                "redo": redo,
+                "status": {
+                    "text": error or self._status(likes),
+                    "isError": bool(error),
+                    "leadsOn": self.look.tab == "search" and likes > 0,
+                },
+                "categories": category_choices(self.index) if managed else [],
+                "facets": [(value, value) for value in facets],
+                "highlighted": None if highlighted is None else self._highlighted(highlighted),
+            }
+        )
 
     def panel(self) -> dict[str, Any]:
         profile, settings = self.now.profile(), self.now.settings
