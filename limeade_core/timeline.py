@@ -1,6 +1,7 @@
 """A feed's page at any event of its past."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import pandas as pd
@@ -20,7 +21,8 @@ def page_at(index: Index, log: Sequence[Event], number: int) -> Moment:
     """After `number` events, impressions included. An action's page is the impression right after it."""
     for event in log[number - 1 : number + 1]:
         if event.kind == "impression" and (papers := event.values.get("papers")):
-            return Moment(True, _page(index, [(paper["paper_id"], paper["terms"]) for paper in papers]))
+            with suppress(KeyError, TypeError):  # an imported record can have any shape
+                return Moment(True, _page(index, [(paper["paper_id"], paper["terms"]) for paper in papers]))
     then = Snapshot(index, log[:number])
     items = then.explain(then.rows()) if then.is_taught else []
     return Moment(

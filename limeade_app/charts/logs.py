@@ -7,7 +7,7 @@ from limeade_app.charts.style import BLUE, GREEN, GREY, HEIGHT, ORANGE, RED, SKY
 from limeade_core.store.aggregates import ACTIONS
 
 ACTION_SCALE = alt.Scale(domain=ACTIONS, range=[BLUE, ORANGE, GREEN, RED])
-WHOLE = alt.Axis(tickMinStep=1, format=",d")
+WHOLE = alt.Axis(tickMinStep=1, tickCount=5, format=",d")
 TALL, TOP = HEIGHT + 50, 12
 
 
@@ -45,7 +45,7 @@ def spread(bands: pd.DataFrame) -> alt.Chart:
 
     chart = alt.Chart(bands, height=TALL, title="Feeds, by how much they have done").mark_circle(color=BLUE)
     sizes = alt.Scale(domain=[0, max(bands.feeds.max(), 5)], range=[20, 400])
-    legend = alt.Legend(title="Feeds", format=",d", tickCount=3, tickMinStep=1)
+    legend = alt.Legend(title="Feeds", format=",d", values=sorted({1, int(bands.feeds.max())}))
     return _clickable(chart, "ratings", "thumbs", opacity=0.7).encode(
         alt.X("ratings:Q", title="Ratings of papers", axis=WHOLE, scale=scale(bands.ratings)),
         alt.Y("thumbs:Q", title="Thumbs on terms", axis=WHOLE, scale=scale(bands.thumbs)),
@@ -76,7 +76,7 @@ def top_terms(terms: pd.DataFrame, measure: str) -> alt.Chart:
 
 def action_rate(rates: pd.DataFrame, by: str, title: str) -> alt.Chart:
     totals = rates.groupby(by, as_index=False)[["shown", "thumbs"]].sum()
-    chart = alt.Chart(totals.assign(rate=1000 * totals.thumbs / totals.shown), height=HEIGHT - 60)
+    chart = alt.Chart(totals.assign(rate=1000 * totals.thumbs / totals.shown), height=HEIGHT - 30)
     return chart.mark_bar(color=GREEN).encode(
         alt.X(f"{by}:O", title=title, axis=alt.Axis(labelAngle=0)),
         alt.Y("rate:Q", title="Thumbs per 1,000 showings"),
@@ -113,7 +113,9 @@ def _over_time(periods: pd.DataFrame, unit: str, series: list[str], name: str, t
         alt.X(
             "period:O",
             title=None,
-            axis=alt.Axis(labelAngle=0, labelOverlap="greedy", labelSeparation=15, ticks=False),
+            axis=alt.Axis(
+                labelAngle=0, labelOverlap="greedy", labelSeparation=15, labelBound=True, ticks=False
+            ),
         ),
         alt.Y("count:Q", title=None, axis=WHOLE),
         tooltip=[alt.Tooltip("period:O", title=unit), f"{name}:N", alt.Tooltip("count:Q", format=",")],

@@ -22,7 +22,7 @@ def quality(by_size: pd.DataFrame) -> alt.Chart:
         .encode(
             _RATED,
             alt.Y("ndcg:Q", title="Ranking quality", scale=alt.Scale(zero=False)),
-            alt.Color("series:N", scale=scale, legend=alt.Legend(title=None, orient="top")),
+            alt.Color("series:N", scale=scale, legend=alt.Legend(title=None, orient="top", columnPadding=6)),
             tooltip=["series:N", alt.Tooltip("ndcg:Q", format=".3f", title="quality")],
         )
     )
@@ -32,7 +32,7 @@ def gain(by_size: pd.DataFrame) -> alt.LayerChart:
     """Of one ranker, with the 95% interval."""
     numbers = ["gain", "gain_low", "gain_high"]
     base = alt.Chart(by_size[by_size.arm == "limeade"][["labels", "verdict", *numbers]], height=HEIGHT)
-    y = {"title": "Gain from advice, and its 95% interval", "axis": alt.Axis(format="+.3~f", tickCount=5)}
+    y = {"title": "Gain from advice, 95% interval", "axis": alt.Axis(format="+.3~f", tickCount=5)}
     return alt.layer(
         base.mark_rule(color=GREY).encode(y=alt.datum(0)),
         base.mark_rule(color=GREEN, strokeWidth=2).encode(

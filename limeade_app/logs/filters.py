@@ -8,17 +8,14 @@ import streamlit as st
 from limeade_app.caching import cached
 from limeade_app.shell import Visit
 from limeade_app.widgets import IN_URL
-from limeade_core.store import feeds
+from limeade_core.store import Store, feeds
 from limeade_core.store.aggregates import Contents, Filters
 
 
 def choose(visit: Visit, contents: Contents, *, feed_only: bool) -> Filters:
     """A visitor gets no choice of feed: a feed's id and its terms say what one person reads."""
     with st.container(horizontal=True):
-        if visit.can_edit:
-            feed = _one_of("Feed", sorted(cached(feeds.listing, visit.library.store).feed_id))
-        else:
-            feed = None
+        feed = _one_of("Feed", cached(_feed_ids, visit.library.store)) if visit.can_edit else None
         since, until = (
             st.date_input(
                 label,
@@ -40,6 +37,10 @@ def choose(visit: Visit, contents: Contents, *, feed_only: bool) -> Filters:
     if category and not feed_only:
         st.caption("A thumb has the category of the paper it was given on, and is left out if there is none.")
     return Filters(since, until, feed, source, category)
+
+
+def _feed_ids(store: Store) -> list[str]:
+    return sorted(feeds.listing(store).feed_id)
 
 
 def _one_of(label: str, options: Sequence[str], *, disabled: bool = False) -> str | None:

@@ -34,13 +34,8 @@ def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
         for feed_id, number in zip(events.feed_id, events.event, strict=True)
     ]
     with st.container(border=True):
-        what = ", ".join(
-            f"{name} {value}{'+' * (name in ('ratings', 'thumbs') and value >= EXACT)}"
-            for name, value in mark.items()
-        )
-        st.text(
-            f"{total:,} events: {what}" + (f". The latest {len(events):,}:" if total > len(events) else "")
-        )
+        latest = f" These are the latest {len(events):,}." * (total > len(events))
+        st.text(f"Events: {total:,} ({_in_words(mark)}).{latest}")
         table(
             events.assign(timeline=links),
             "events",
@@ -49,3 +44,12 @@ def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
             height=min(250, 38 + 35 * len(events)),
             placeholder="",
         )
+
+
+def _in_words(mark: dict[str, Any]) -> str:
+    if "ratings" in mark:
+        counts = (f"{mark[name]}{'+' * (mark[name] >= EXACT)} {name}" for name in ("ratings", "thumbs"))
+        return "feeds with " + " and ".join(counts)
+    days = " to ".join(dict.fromkeys(filter(None, [mark.get("period"), mark.get("until")])))
+    feeds = "feeds" in mark and f"{mark['feeds']} feeds"
+    return ", ".join(filter(None, [mark.get("action"), mark.get("term"), feeds, days]))
