@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import precision_recall_curve
@@ -17,6 +18,9 @@ from limeade_core.text.index import Index, spread
 
 FLOOR = 0.01  # the share of items that hold a word, below which the paper's recipe leaves it out
 RIDGE = 4.0
+SMOOTHING = 30  # in items: how hard a term's log odds are drawn to 0
+CONTEXT = 16  # the commonest values, whose scores have a say in every value
+CONTEXT_SCALE = 0.1  # of those scores, so that they are held to 0 harder than a value's own
 MOST_ROWS = 40_000  # that one fit learns from
 
 Model = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -60,33 +64,55 @@ def _paper(x: sparse.csr_array, truth: np.ndarray, fold: np.ndarray, progress: P
 
 
 def _default(x: sparse.csr_array, truth: np.ndarray, fold: np.ndarray, progress: Progress) -> Iterator[Model]:
-    """Ridge regression, then Platt's scaling and the threshold with the best F1, both from inner folds."""
-    folds = range(fold.max() + 1)
+    """Linear scores, a logistic blend of them, and the threshold with the best F1; the last two from inner folds.
+
+    A blend of linear scores is linear, so each term still has one weight, and highlights are exact.
+    """
+    folds, values = range(fold.max() + 1), truth.shape[1]
     # The fit without folds a and b is an inner fit for both of them.
     omitted = [*combinations(folds, 1), *combinations(folds, 2)]
     fits: dict[frozenset[int], tuple[np.ndarray, np.ndarray]] = {}
     for held_out in omitted:
-        rows = np.flatnonzero(~np.isin(fold, held_out))
-        rows = rows[spread(len(rows), MOST_ROWS)]
-        fit = Ridge(RIDGE, solver="sparse_cg", tol=1e-3).fit(x[rows], truth[rows].astype(np.float32))
-        fits[frozenset(held_out)] = np.atleast_2d(fit.coef_).T, fit.intercept_
-        progress("Learning facets", len(fits), len(omitted))
+        rows = _some(~np.isin(fold, held_out))
+        fits[frozenset(held_out)] = _scorers(x[rows], truth[rows].astype(np.float32))
+        progress("Learning facets", len(fits), len(omitted) + len(folds))
     for held in folds:
-        scores = np.zeros(truth.shape)
+        scores, rows = np.zeros((len(fold), 2 * values), np.float32), _some(fold != held)
         for inner in set(folds) - {held}:
             weights, bias = fits[frozenset((held, inner))]
-            scores[fold == inner] = x[fold == inner] @ weights + bias
-        slope, shift, threshold = np.array(
-            list(map(_calibrate, scores[fold != held].T, truth[fold != held].T))
-        ).T
+            own = rows[fold[rows] == inner]
+            scores[own] = x[own] @ weights + bias
+        blend, shift, threshold = _blend(scores[rows], truth[rows])
         weights, bias = fits[frozenset([held])]
-        yield weights * slope, bias * slope + shift, threshold
+        progress("Learning facets", len(omitted) + held + 1, len(omitted) + len(folds))
+        yield weights @ blend, bias @ blend + shift, threshold
 
 
-def _calibrate(scores: np.ndarray, y: np.ndarray) -> tuple[float, float, float]:
-    scale = scores.std() or 1.0
-    platt = LogisticRegression(solver="newton-cholesky").fit(scores[:, None] / scale, y)
-    slope, shift = platt.coef_.item() / scale, platt.intercept_.item()
-    precision, recall, cuts = precision_recall_curve(y, slope * scores + shift)
-    best = np.argmax((precision * recall / np.maximum(precision + recall, 1e-12))[:-1])
-    return slope, shift, (cuts[best] + cuts[max(best - 1, 0)]) / 2
+def _some(mask: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(mask)[spread(int(mask.sum()), MOST_ROWS)]
+
+
+def _scorers(x: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and biases of two scores a value: ridge regression, and then each term's log odds ratio."""
+    ridge = Ridge(RIDGE, solver="sparse_cg", tol=1e-3).fit(x, y)
+    holds, base = x.sign().T, (y.sum(axis=0) + 1) / (len(y) + 2)
+    odds = logit((holds @ y + SMOOTHING * base) / (holds.sum(axis=1)[:, None] + SMOOTHING)) - logit(base)
+    return np.hstack([np.atleast_2d(ridge.coef_).T, odds]), np.hstack([ridge.intercept_, np.zeros_like(base)])
+
+
+def _blend(scores: np.ndarray, truth: np.ndarray) -> Model:
+    """Platt's scaling, of a value's own two scores and of the commonest values' ridge scores at once."""
+    values = truth.shape[1]
+    context = np.argsort(-truth.sum(axis=0), kind="stable")[:CONTEXT]
+    blend, shift, threshold = np.zeros((2 * values, values)), np.zeros(values), np.zeros(values)
+    for value, y in enumerate(truth.T):
+        used = np.array([value, values + value, *context[context != value]])
+        scale = np.where(np.arange(len(used)) < 2, 1, CONTEXT_SCALE) / scores[:, used].std(axis=0).clip(1e-6)
+        platt = LogisticRegression(solver="newton-cholesky").fit(scores[:, used] * scale, y)
+        blend[used, value], shift[value] = platt.coef_[0] * scale, platt.intercept_.item()
+        precision, recall, cuts = precision_recall_curve(
+            y, scores[:, used] @ blend[used, value] + shift[value]
+        )
+        best = np.argmax((precision * recall / np.maximum(precision + recall, 1e-12))[:-1])
+        threshold[value] = (cuts[best] + cuts[max(best - 1, 0)]) / 2
+    return blend, shift, threshold
