@@ -111,7 +111,9 @@ def anovas(measures: pd.DataFrame, names: Sequence[str], conditions: Sequence[st
                 table = AnovaRM(long, "score", "participant", ["condition"]).fit().anova_table
             f, p = table["F Value"].iloc[0], table["Pr > F"].iloc[0]
         rows.append((name, people, f, levels - 1, (levels - 1) * max(people - 1, 0), p))
-    return pd.DataFrame(rows, columns=["measure", "n", "f", "df", "df_error", "p"])
+    found = pd.DataFrame(rows, columns=["measure", "n", "f", "df", "df_error", "p"])
+    # The paper stops at p. With this many measures, one would then pass by chance in most studies.
+    return found.assign(p_corrected=holm(found.p))
 
 
 def reliability(responses: pd.DataFrame) -> pd.DataFrame:

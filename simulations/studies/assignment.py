@@ -67,6 +67,7 @@ def draw_batches(learnt: Learnt, design: FacetDesign, progress: Progress) -> lis
         }
 
     batches, holds, free = [], predicted[rows], np.ones(len(rows), bool)
+    wanted = design.true_positives, design.false_positives
     for done in range(count):
         progress("Drawing items", done, count)
         drawn = [

@@ -8,7 +8,7 @@ import pandas as pd
 
 from limeade_core.errors import LimeadeError
 from limeade_core.spreadsheet import to_csv
-from simulations.statistics import UNSURE
+from simulations.statistics import ALPHA
 from simulations.studies import analysis, tidy
 from simulations.studies.analysis import UNIT
 from simulations.studies.design import BEHAVIOUR, EFFORT, PERFORMANCE, QUALITY
@@ -23,7 +23,7 @@ FINDINGS = {
         "reliability": "Cronbach's alpha",
     },
     "facets": {
-        "anova": "Repeated-measures ANOVA",
+        "anova": "Repeated-measures ANOVA, and Holm's correction over the measures",
         "comparisons": "Paired t-tests, with Bonferroni's correction within each measure",
         "means": "Means, with 95% intervals",
         "reliability": "Cronbach's alpha",
@@ -99,15 +99,14 @@ class Results:
             fate = "analysed with the rest" if len(self.analysed) == finished else "left out"
             words.append(f"Too fast: {len(self.too_fast)}, {fate}.")
         if self.analysed:
-            found = [
-                str(measure)
-                for name in {"preferences", "comparisons"} & FINDINGS[self.kind].keys()
-                for measure, *_, verdict in self.table(name).itertuples(index=False)
-                if verdict != UNSURE
-            ]
-            differing = ", ".join(sorted(set(found)))
+            tests = [self.table("anova")] if self.kind == "facets" else self._feed_tests
+            found = dict.fromkeys(
+                name for each in tests for name in each[each.p_corrected < ALPHA].iloc[:, 0]
+            )
             words.append(
-                f"The conditions differ in: {differing}." if found else "No difference can be told yet."
+                f"The conditions differ in: {', '.join(found)}."
+                if found
+                else "No difference can be told yet."
             )
         return " ".join(words)
 

@@ -129,10 +129,14 @@ class Study:
             for number in range(self.batches)
             for sequence in self.batch(number)["sequences"]
         ]
+        coverage = (
+            f"all {len(values)}"
+            if min(covered) == len(values)
+            else f"at least {min(covered)} of the {len(values)}"
+        )
         return (
             f"Facet study of {conditions}, with items for {len(covered):,} participants before any batch is "
-            f"used again; {covered.count(len(values))} of its {len(covered)} sequences cover all {len(values)} "
-            f"values, and each covers at least {min(covered)}."
+            f"used again. Every sequence covers {coverage} values."
         )
 
 

@@ -1,10 +1,13 @@
 """A collection with noisy categories, small designs, and scripted participants."""
 
+import json
 import re
 
 import numpy as np
 import pandas as pd
 
+from limeade_core.store import events, studies
+from limeade_core.store.events import Event
 from simulations.studies import Participant, Study
 from simulations.studies.design import load
 from tests.support import TERMS, make_library
@@ -72,11 +75,26 @@ def scripted_answer(person, rng, effect=0.0, seconds=30.0):
     return given
 
 
+class Hurried(Participant):
+    """Answers wait in memory and are stored in one write, since a write for each takes seconds a person."""
+
+    def _save(self, key, values):
+        self.records[key] = Event("setting", detail=json.dumps(values), event_id=key)
+
+    def refresh(self):
+        pass
+
+
 def take_part(study, name, *, until="end", seed=0, **how):
-    person, rng = Participant(study, name), np.random.default_rng([seed, int(name[1:])])
+    studies.enrol(study.store, study.name, name)
+    person, rng = Hurried(study, name), np.random.default_rng([seed, int(name[1:])])
     while person.step.kind != until:
         if person.step.kind == "curate" and person.conditions[person.step.part - 1].interface == "limeade":
-            feed = person.feed(person.step.part)
-            feed.advise(feed.page()[0].terms[-1].text, -1)
+            person.feed(person.step.part).advise("malware", -1)
         person.answer(person.step.key, scripted_answer(person, rng, **how))
-    return person
+    events.append(study.store, person.owner, list(person.records.values()), scope="study")
+    return Participant(study, name)
+
+
+def everyone_takes_part(study, **how):
+    return [take_part(study, name, **how) for name in study.links("").participant]
