@@ -40,7 +40,7 @@ def add(library: Library, tabs: list[DeltaGenerator]) -> bool:
     with upload:
         receipts = uploading.upload(library)
     if fetched or receipts:
-        st.session_state |= {"receipts": receipts, "fetched": fetched, "index-started": False}
+        st.session_state.update({"receipts": receipts, "fetched": fetched, "index-started": False})
     return bool(fetched or receipts)
 
 
