@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from limeade_app.caching import cached
 from limeade_app.charts import studies as charts
 from limeade_app.shell import open_page
 from limeade_app.study import ADDRESS
@@ -120,7 +121,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     drop_fast = study.design.kind == "facets" and st.toggle(
         "Leave out the too fast", key="drop-fast", **IN_URL
     )
-results = Results(study, drop_fast=drop_fast)
+results = cached(Results.of, library, chosen, drop_fast)
 st.markdown(f"**{plain(results.headline)}**")
 
 TABS = {

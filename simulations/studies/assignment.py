@@ -70,10 +70,7 @@ def draw_batches(learnt: Learnt, design: FacetDesign, progress: Progress) -> lis
     wanted = design.true_positives, design.false_positives
     for done in range(count):
         progress("Drawing items", done, count)
-        drawn = [
-            draw_sequence(holds, is_true, free, design.true_positives, design.false_positives)
-            for _ in range(size)
-        ]
+        drawn = [draw_sequence(holds, is_true, free, *wanted) for _ in range(size)]
         batches.append(
             {
                 "sequences": [[item(row) for row in rng.permutation(rows[own]).tolist()] for own in drawn],

@@ -134,7 +134,7 @@ class Participant:
         marks = (Step("instructions", part).key, f"tick-{part}-")
         times = [event.time for key, event in self.records.items() if key.startswith(marks) and event.time]
         gaps = [(later - earlier).total_seconds() for earlier, later in pairwise([*times, events.now()])]
-        return min(sum(min(gap, 2 * TICK) for gap in gaps), self.design.minutes * 60)
+        return min(sum(min(max(gap, 0), 2 * TICK) for gap in gaps), self.design.minutes * 60)
 
     def _start_feed(self, part: int) -> None:
         seeds = [

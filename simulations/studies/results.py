@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from limeade_core.errors import LimeadeError
+from limeade_core.library import Library
 from limeade_core.spreadsheet import to_csv
 from simulations.statistics import ALPHA
 from simulations.studies import analysis, tidy
@@ -55,6 +56,10 @@ class Results:
         self.too_fast = [row["participant"] for row in finished if row.get("too_fast")]
         self.analysed = [row["participant"] for row in finished if not (drop_fast and row.get("too_fast"))]
         self._tables: dict[str, pd.DataFrame] = {"progress": self.progress}
+
+    @classmethod
+    def of(cls, library: Library, name: str, drop_fast: bool = False) -> "Results":
+        return cls(Study(library, name), drop_fast=drop_fast)
 
     def table(self, name: str) -> pd.DataFrame:
         """Any of FINDINGS or DATA."""

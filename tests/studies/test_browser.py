@@ -1,13 +1,18 @@
 """A scripted participant goes through each design, on the participants' own server."""
 
 import re
+from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from simulations.studies import Participant, Results, Study
-from tests.studies.scripted import create, edited, take_part
+from limeade_core.store import events
+from limeade_core.store.events import Event
+from simulations.studies import Participant, Results
+from tests.studies.scripted import create, take_part
 
 HOSTILE = "drone <img src=x> **bold**"
+# Two of the page's own timers have fired, so it has measured the pointer and the highlight.
+TIMED = "new Promise((done) => setTimeout(() => setTimeout(done, 100, true), 100))"
 
 
 def start(page, serve, study):
@@ -119,15 +124,20 @@ def test_the_feed_study(page, serve, library):
 
 
 def test_time_runs_out_on_an_explanations_only_feed(page, serve, library):
-    study = Study.create(library, "pilot", edited("feed", minutes=0.5, interface='"explanations"'))
+    study = create(library, "feed", interface='"explanations"')
     person = take_part(study, "P001", until="instructions")
     start(page, serve, study)
     go_on(page, "instructions-1", "Start")
     expect(page.locator(".term").first).to_be_visible()
     expect(page.locator(".term button, .advise")).to_have_count(0)
+    ticks = [
+        Event("setting", event_id=f"tick-1-{number}", time=events.now() + timedelta(seconds=10 * number))
+        for number in range(61)
+    ]
+    events.append(study.store, person.owner, ticks, scope="study")
     at(page, "survey-1")
     person.refresh()
-    assert person["curate-1"]["seconds"] == 30
+    assert person["curate-1"]["seconds"] == 600
 
 
 def test_the_facet_study(page, serve, tagged):
@@ -171,7 +181,3 @@ def test_the_facet_study(page, serve, tagged):
     assert sequence[0]["sentences"][0].encode() in everything
     for hidden in (b"hidden-", b"Unseen", b"is_true", b"true_positive"):
         assert hidden not in everything
-
-
-# Two of the page's own timers have fired, so it has measured the pointer and the highlight.
-TIMED = "new Promise((done) => setTimeout(() => setTimeout(done, 100, true), 100))"
