@@ -26,7 +26,7 @@ def test_gamma_draws_follow_their_exact_probabilities(gamma):
         for position in order:
             exact[order] *= contribution[position] ** gamma / left
             left -= contribution[position] ** gamma
-    page = [paper(contribution, seed=seed) for seed in range(10_000)]
+    page = [paper(contribution, seed=seed) for seed in range(30_000)]
     drawn = Counter(map(tuple, display.sample(page, gamma)))
     assert (
         chisquare([drawn[order] for order in exact], np.array(list(exact.values())) * len(page)).pvalue > 0.01

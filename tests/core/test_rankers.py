@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 
 from limeade_core import FeedSettings
-from limeade_core.advice import hybrid
+from limeade_core.advice import hybrid, kernel
 from limeade_core.advice.algorithm import Advice, Instance, take_advice
 from limeade_core.text.recommender import Recommender, Taught
 
-RANKERS = ["hybrid", "paper", LogisticRegression(), KNeighborsClassifier(15)]
+RANKERS = ["hybrid", "paper", LogisticRegression(), SVC()]
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,9 @@ def test_a_batch_gives_what_single_fits_give(recommender, index, ratings):
     assert recommender.score(lessons, rows) == pytest.approx(np.array(single), abs=1e-5)
 
 
-def test_the_closed_form_is_kernel_ridge(index, ratings):
+@pytest.mark.parametrize("direct", [kernel.DIRECT, 0], ids=["direct", "iterative"])
+def test_the_closed_form_is_kernel_ridge(index, ratings, monkeypatch, direct):
+    monkeypatch.setattr(kernel, "DIRECT", direct)
     pool, advice = index.pool, [Advice("malware", 1, 2.0), Advice("hiring", -1, 0.5)]
     recommender, taught = Recommender(index, FeedSettings()), Taught(ratings, advice)
     marks = np.zeros((len(index), len(advice)))
@@ -84,8 +86,8 @@ def test_the_closed_form_is_kernel_ridge(index, ratings):
         marks[index.holders(term).rows, column] = np.sqrt(hybrid.MARK[label])
     features = np.hstack(
         [
-            np.sqrt(1 - hybrid.TERMS) * (pool.embeddings - pool.mean_embedding) @ pool.whitening,
-            np.sqrt(hybrid.TERMS) * (pool.roots.toarray() - pool.mean_root),
+            np.sqrt(1 - kernel.TERMS) * (pool.embeddings - pool.mean_embedding) @ pool.whitening,
+            np.sqrt(kernel.TERMS) * (pool.roots.toarray() - pool.mean_root),
             marks,
         ]
     )
