@@ -1,6 +1,7 @@
 """`limeade import`, `export`, `backup` and `delete-feed`."""
 
 import json
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -157,7 +158,7 @@ def export(
     if form == "table":
         print_frame(table.select(range(5)).to_pandas(), form)
     elif file is None:
-        export.write(table, form, click.get_binary_stream("stdout"))
+        export.write(table, form, sys.stdout.buffer)
     else:
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:  # a failure spares an earlier export
             with Path(folder, "draft").open("wb") as draft:

@@ -2,7 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from limeade_core.errors import LimeadeError
 
@@ -19,6 +19,8 @@ def is_reply(head: str) -> bool:
 
 def parse(reply: str | bytes) -> Reply:
     root = fromstring(reply)
+    if not root.tag.endswith(("feed", "OAI-PMH")):
+        raise ParseError("the reply is not a list of papers")
     entries = root.findall("{*}entry") + root.findall(".//{*}metadata/{*}arXiv")
     for entry in entries:
         if "/api/errors" in _text(entry, "id"):

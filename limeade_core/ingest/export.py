@@ -103,18 +103,23 @@ def _ris(paper: dict[str, Any]) -> dict[str, Any]:
     return {"type_of_reference": "JOUR"} | {name: value for name, value in fields.items() if value}
 
 
+def _latex(text: str) -> str:
+    """Empty braces keep apart what would be read as one sign: a dash, a quotation mark or an HTML entity."""
+    return re.sub(r"([-`'])(?=\1)|[!?](?=`)|&(?=\w+;)", r"\g<0>{}", text.translate(_LATEX))
+
+
 def _bibtex(paper: dict[str, Any], keys: set[str]) -> Entry:
     key = re.sub(r"[^\w:./-]", "_", paper["paper_id"])
     while key in keys:
         key += "_"
     keys.add(key)
-    authors = [name.translate(_LATEX) for name in paper["authors"]]
+    authors = [_latex(name) for name in paper["authors"]]
     fields = {
-        "title": paper["title"].translate(_LATEX),
+        "title": _latex(paper["title"]),
         "author": " and ".join(f"{{{name}}}" if " and " in name else name for name in authors),
         "year": paper["year"],
-        "abstract": paper["abstract"].translate(_LATEX),
-        "keywords": ", ".join(paper["categories"]).translate(_LATEX),
+        "abstract": _latex(paper["abstract"]),
+        "keywords": _latex(", ".join(paper["categories"])),
         **{
             name: re.sub(r"[{}\\]", lambda m: f"%{ord(m[0]):X}", paper[name] or "") for name in ("doi", "url")
         },

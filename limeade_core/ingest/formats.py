@@ -15,12 +15,14 @@ from limeade_core.errors import LimeadeError
 from limeade_core.ingest import arxiv_replies, delimited, json_records, limits, references, tables
 from limeade_core.ingest.options import Options
 from limeade_core.ingest.receipt import Receipt
-from limeade_core.ingest.source import Batches, Source, batched, whole
+from limeade_core.ingest.source import NOT_TEXT, Batches, Source, batched, whole
 
-DAMAGE = (EOFError, UnicodeError, RecursionError, zlib.error, BadZipFile, CalamineError, ParseError)
+DAMAGE = (EOFError, RecursionError, zlib.error, BadZipFile, CalamineError, ParseError)
 OTHER_FORMATS = {
     r"%0 \w": "in EndNote's tagged format. Export RIS from EndNote instead",
     r"FN .*\nVR ": "Web of Science plain text. Export RIS or BibTeX instead",
+    r"```": "wrapped in a code fence. Remove the lines of backticks",
+    r"(//.*\n\s*)+[\[{]": "JSON under a comment. Remove the lines that start with //",
     r"%PDF": "a PDF. Export the references as RIS, BibTeX or CSV instead",
     r"(?i)<[?!a-z][^>]*>": "XML or a web page. Export RIS, BibTeX or CSV instead",
 }
@@ -37,6 +39,8 @@ def naming(name: str) -> Iterator[None]:
         raise LimeadeError(
             f"Cannot import {name}: {error.strerror or error}. Nothing was imported."
         ) from error
+    except UnicodeError as error:
+        raise LimeadeError(f"Cannot import {name}: {NOT_TEXT} Nothing was imported.") from error
     except (*DAMAGE, pa.ArrowException) as error:
         raise LimeadeError(f"Cannot import {name}: it is damaged ({error}). Nothing was imported.") from error
 
@@ -74,7 +78,7 @@ def _read(source: Source) -> Batches:
             raise LimeadeError(f"it is {description}.")
 
     # A table's cell may quote a reference, so a header above the first one makes it a table.
-    start = re.search(r"(?m)^[ \t]*(?:(TY +- )|(PMID- )|@\w+\s*[{(])", head)
+    start = re.search(r"(?m)^[ \t]*(?:(TY[ \xa0]+[-–—]\s)|(PMID[-–—]\s)|@\w+\s*[{(])", head)
     if not start or delimited.has_header(head[: start.start()]):
         return delimited.read(source, text)
     if start.lastindex:

@@ -71,6 +71,8 @@ def clean(fields: pd.DataFrame, options: Options, receipt: Receipt, *, screening
         wrong = ~log.strength.between(0, 1e6, "right") & ~cells.strength.str.strip().isin(MISSING)
         reject(wrong, "its strength {} is not a positive number", "strength")
 
+    receipt.notes += _lookalikes(log.feed_id)
+
     # An export is in the store's order already, which its times need not be. An undated row keeps its place.
     order = pd.to_numeric(cells.get("seq", blank), errors="coerce") if own else log.time.ffill().bfill()
     kept = np.flatnonzero(sound)
@@ -82,6 +84,16 @@ def clean(fields: pd.DataFrame, options: Options, receipt: Receipt, *, screening
 def _tidy(cells: pd.Series) -> pd.Series:
     distinct = pd.Series(cells.unique())
     return each_distinct(cells, text, "str") if distinct.str.contains("[^!-~]").any() else cells
+
+
+def _lookalikes(feed_ids: pd.Series) -> list[str]:
+    """Ids are exact, since a product's may differ by case alone. In a typed file it is more likely a slip."""
+    names = pd.Series(feed_ids.unique())
+    plain = names.str.normalize("NFKC").str.lower().str.rstrip(".")
+    return [
+        f"{' and '.join(map(quoted, names[plain == name][:2]))} are spelt differently, so they are two feeds."
+        for name in plain[plain.duplicated()].unique()[:3]
+    ]
 
 
 def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None]) -> None:

@@ -9,13 +9,13 @@ from typing import IO, Any
 import bibtexparser
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 from rispy import RisParser
 
 from limeade_core.ingest import limits
 from limeade_core.ingest.source import Records, Source
 
-TAG = re.compile(r"\s{0,2}([A-Z][A-Z0-9]{1,3}) {0,2}-(?:\s+(.*))?$", re.DOTALL)
+TAG = re.compile(r"\s{0,2}([A-Z][A-Z0-9]{1,3})\s{0,2}[-–—](?:\s+(.*))?$", re.DOTALL)
 RIS_TAGS = "TY TI T1 CT BT AB N2 AU A1 PY Y1 DA DO UR ID KW N1"
 PUBMED_TAGS = "PMID TI BTI AB FAU AU DP AID LID MH OT"
 ASREVIEW_NOTES = {"ASReview_relevant": "1", "ASReview_irrelevant": "0"}
@@ -86,7 +86,7 @@ def ris(source: Source, text: IO[str]) -> Records:
 
 def pubmed(source: Source, text: IO[str]) -> Records:
     for line, tags in _tagged(source, text, PUBMED_TAGS.split()):
-        pmid = _first(re.findall(r"PMID- *(\d+)", tags["first"][0]))
+        pmid = _first(re.findall(r"PMID\W*(\d+)", tags["first"][0]))
         yield line, {
             "pmid": pmid,
             "title": " ".join(tags["TI"] or tags["BTI"]),
@@ -100,7 +100,7 @@ def pubmed(source: Source, text: IO[str]) -> Records:
 
 
 def bibtex(source: Source, text: str) -> Records:
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in bibtexparser.parse_string(text.replace("\xa0", " ")).blocks:
         line, entry = (block.start_line or 0) + 1, block
         if isinstance(block, ParsingFailedBlock):
             if block.ignore_error_block is None:
@@ -120,12 +120,24 @@ def bibtex(source: Source, text: str) -> Records:
             }  # fmt: skip
 
 
-_LATEX = LatexNodes2Text(math_mode="verbatim")
+# Zotero and our own export write these, and the library would drop or mistake them.
+_SIGNS = {"braceleft": "{", "braceright": "}", "asciicircum": "^", "less": "<", "greater": ">", "bar": "|"}
+_SIGNS |= {"quotesingle": "'", "underscore": "_"}
+_MACROS = get_default_latex_context_db()
+_MACROS.add_context_category(
+    "signs", [MacroTextSpec(f"text{name}", sign) for name, sign in _SIGNS.items()], prepend=True
+)
+_LATEX = LatexNodes2Text(_MACROS, math_mode="verbatim")
 
 
 def _from_latex(value: str) -> str:
     value = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), value)
     if not re.search(r"[\\{]", value):
         return value
-    # Exports leave these bare, and LaTeX would drop the rest of the line after a per cent sign.
-    return _LATEX.latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value))
+    # The library drops the text under these commands, and fails on a link.
+    value = re.sub(r"\\(texttt|textsf|mbox|href\{[^{}]*\})(?=\{)", "", value)
+    try:
+        # Exports leave these bare, and LaTeX would drop the rest of the line after a per cent sign.
+        return _LATEX.latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value))
+    except (LookupError, AttributeError, TypeError, ValueError):  # a command without its arguments
+        return value

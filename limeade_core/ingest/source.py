@@ -22,6 +22,7 @@ Records = Iterable[tuple[int, dict[str, Any]]]
 BATCH = 20_000
 ANY_ENCODING = 250 * 10**6
 """A larger text is streamed as UTF-8."""
+NOT_TEXT = "it is not text in UTF-8 or, up to 250 MB, in UTF-16 or Windows-1252. Save it as UTF-8."
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Source:
 
 def encoding(data: bytes) -> str:
     if not (matches := from_bytes(data, threshold=0.4, cp_isolation=["utf_8", "utf_16", "cp1252"])):
-        raise LimeadeError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        raise LimeadeError(NOT_TEXT)
     # Valid Unicode wins, as it sorts last. The library's own best guess garbles some short UTF-8.
     return max(match.encoding for match in matches).replace("utf_8", "utf_8_sig")
 

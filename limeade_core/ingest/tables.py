@@ -94,7 +94,7 @@ def workbook(source: Source) -> Batches:
     sheets = {
         name: [list(map(_text, row)) for row in rows]
         for name in ([wanted] if wanted else visible)
-        if (rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        if (rows := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
     }
     if not sheets:
         raise LimeadeError("it is empty.")

@@ -112,7 +112,10 @@ class Store:
             _copy(self.file, file)
 
     def _restamp(self) -> None:
-        (self.path / "stamp").write_text(uuid4().hex)
+        """In place: emptying the file first would show the same blank stamp during every write."""
+        (self.path / "stamp").touch()
+        with (self.path / "stamp").open("r+") as file:
+            file.write(uuid4().hex)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
