@@ -11,16 +11,18 @@ import click
 import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks import stores
 from limeade_app.cli.base import ProgressBar, print_frame
 from limeade_core import Library
 from limeade_core.text.search import search
 from tests.support import Server, free_port
 
 WARM_UP = 3
-# Both pages draw the count of rated papers with, or after, their last card. A frame later it is on screen.
-TIMED_CLICK = """async (button, rated) => {
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+# Milliseconds from a click until the words appear, and a frame later are on screen.
+TIMED_CLICK = """async (button, words) => {
   const root = button.getRootNode(), start = performance.now();
-  const shows = () => [...(root.body ?? root).children].some((part) => part.textContent.includes(`Rated (${rated})`));
+  const shows = () => [...(root.body ?? root).children].some((part) => part.textContent.includes(words));
   const changed = new Promise((done) => new MutationObserver((_, watch) => shows() && done(watch.disconnect()))
     .observe(root, { subtree: true, childList: true, characterData: true }));
   button.click();
@@ -28,6 +30,17 @@ TIMED_CLICK = """async (button, rated) => {
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
+
+store_option = click.option(
+    "--store", type=click.Path(exists=True, path_type=Path), help="Use a copy of this one instead."
+)
+
+
+def all_papers(data: Path, work: Path, store: Path | None) -> Library:
+    library = Library.open(store or work / "all-lsa", progress=ProgressBar())
+    if library.is_empty:
+        stores.add(library, stores.read_papers(data, "arxiv", "acl"), "lsa")
+    return library
 
 
 class NativeServer(Server):
@@ -45,27 +58,25 @@ class NativeServer(Server):
 
 
 def timed_click(page: Page, rated: int) -> float:
-    took = page.get_by_role("button", name="More like this").first.evaluate(TIMED_CLICK, rated)
+    """Both pages draw the count of rated papers with, or after, their last card."""
+    took = page.get_by_role("button", name="More like this").first.evaluate(TIMED_CLICK, f"Rated ({rated})")
     page.wait_for_timeout(900)  # for the plots to end, so that they do not slow the other page
     return took
 
 
 @click.command()
-@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
-@click.option("--work", type=click.Path(path_type=Path), required=True, help="Keeps the store for next time.")
-@click.option("--store", type=click.Path(exists=True, path_type=Path), help="Use a copy of this one instead.")
+@stores.data_option
+@stores.work_option
+@store_option
 @click.option("--clicks", default=20)
 def main(data: Path, work: Path, store: Path | None, clicks: int) -> None:
-    library = Library.open(store or work / "arxiv-lsa", progress=ProgressBar())
-    if library.is_empty:
-        library.import_files(sorted(data.glob("arxiv/*.parquet")), encoder="lsa")
+    library = all_papers(data, work, store)
     seeds = [library.index.paper_ids[row] for row in search(library.index, "machine translation")[:3]]
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         copy = Library.open(shutil.copytree(library.store.path, Path(folder, "store")))
         servers = {"feed": Server(copy.store.path), "native buttons": NativeServer(copy.store.path)}
         try:
-            browser, pages = playwright.chromium.launch(executable_path=chromium), {}
+            browser, pages = playwright.chromium.launch(executable_path=CHROMIUM), {}
             for name, server in servers.items():
                 for paper_id in seeds:
                     copy.feed(f"click {name}").rate(paper_id, 1)

@@ -47,6 +47,9 @@ def offer_to_learn() -> None:
         st.error(plain(job.error))
 
 
+if not facets.learnt and not categories(facets.index):
+    st.info("A facet is learnt from the items' categories, and no item here has any. Import some that do.")
+    st.stop()
 if not facets.learnt and visit.can_edit and len(facets.index) <= QUICK and not facets.settings.values:
     with working() as progress:
         facets.learn(progress=progress)

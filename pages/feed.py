@@ -9,7 +9,7 @@ from limeade_core import shelf
 
 library = open_page("Feed", editors_only=True).library
 if feed := open_feed(library):
-    if leaving := show_feed(feed, managed=True, facets=getattr(library, "facets", None)).leaving:
+    if leaving := show_feed(feed, managed=True, facets=library.facets).leaving:
         go_to(shelf.duplicate(library, feed).feed_id if leaving == "duplicate" else None)
         st.rerun()
 else:

@@ -96,3 +96,18 @@ def deletions(learnt: Learnt, *, samples: int = 2_000, seed: int = 0) -> pd.Data
             blank = float(not facet.levels(row, sentences, method).any()) if method in METHODS else np.nan
             rows.append((learnt.index.paper_ids[row], facet.value, method, blank, drop))
     return pd.DataFrame(rows, columns=["paper_id", "value", "method", "blank", "drop"])
+
+
+def highlighting(learnt: Learnt) -> pd.DataFrame:
+    """`deletions` by method. `lead` is how much more the default's top two cost, with its 95% margin."""
+    trials = deletions(learnt)
+    default = trials[trials.method == METHODS[0]]["drop"].to_numpy()
+    trials["lead"] = np.repeat(default, trials.method.nunique()) - trials["drop"]
+    table = trials.groupby("method", sort=False).agg(
+        predictions=("drop", "size"),
+        blank=("blank", "mean"),
+        confidence_drop=("drop", "mean"),
+        lead=("lead", "mean"),
+        margin=("lead", lambda lead: 1.96 * lead.sem()),
+    )
+    return pd.concat({learnt.classifiers.settings.recipe: table}, names=["recipe"]).reset_index()

@@ -49,7 +49,8 @@ def live_tradeoff(frame: Any = alt.Undefined) -> alt.VConcatChart:
     gammas = present.transform_filter("datum.policy == 'gamma'")
     frontier = alt.layer(
         gammas.mark_line(strokeWidth=1, opacity=0.6).encode(order="gamma:Q"),
-        gammas.transform_calculate(name="isFinite(datum.gamma) ? 'γ ' + datum.gamma : 'γ ∞'")
+        gammas.transform_filter("datum.is_own || datum.gamma < 1")
+        .transform_calculate(name="isFinite(datum.gamma) ? 'γ ' + datum.gamma : 'γ ∞'")
         .mark_text(dy=11, dx=-9, fontSize=10)
         .encode(text="name:N"),
         present.mark_circle(opacity=1).encode(

@@ -36,7 +36,7 @@ def demo(store: Path, encoder: str | None, port: int | None, no_open: bool) -> N
 
 def _build(store: Path, encoder: str | None) -> None:
     """Every step can be repeated, so a build that was killed goes on from where it stopped."""
-    from limeade_core.facets import Facets
+    from limeade_core.images.album import Album
     from limeade_core.library import Library
     from simulations import runs
     from simulations.replay import ReplaySettings
@@ -45,7 +45,7 @@ def _build(store: Path, encoder: str | None) -> None:
 
     progress = ProgressBar()
     library = Library.open(store, progress=progress)
-    is_untouched = library.is_empty and library.feeds().empty and not library.store.stamp
+    is_untouched = library.is_empty and library.feeds().empty and not Album(library.store).folder.exists()
     if not library.generated and not is_untouched:
         raise LimeadeError(f"{store} holds data of your own. Give --store a new folder for the sample.")
     say("Building the generated sample. This happens once.")
@@ -56,7 +56,7 @@ def _build(store: Path, encoder: str | None) -> None:
         papers.to_parquet(files[0])
         log.to_parquet(files[1])
         library.import_files(files, encoder=encoder, generated=True, progress=progress)
-    Facets(library.store, library.index).learn(progress=progress)
+    library.facets.learn(progress=progress)
     for settings in (ReplaySettings(), TradeoffSettings()):
         runs.run(library, settings, progress=progress)
     library.store.set("sample_built", encoder or "default")

@@ -63,7 +63,10 @@ def learn(store: Path, output: str, **given: Any) -> None:
 @facets.command()
 @click.option("--recipe", "recipes", type=RECIPE, multiple=True, help="May be repeated.  [default: both]")
 @click.option(
-    "--by", type=click.Choice(["value", "bin"]), default="value", help="bin is the reliability table."
+    "--by",
+    type=click.Choice(["value", "bin", "method"]),
+    default="value",
+    help="bin is the reliability table; method tests the highlights by deleting sentences.",
 )
 @options
 def evaluate(store: Path, output: str, recipes: tuple[str, ...], by: str, **given: Any) -> None:
@@ -86,10 +89,13 @@ def _settings(values: tuple[str, ...] | None, value: tuple[str, ...], **given: A
 def _report(learnt: list, output: str, generated: bool, by: str = "value") -> None:
     import pandas as pd
 
-    from simulations.facets import diagram, headline, quality, reliability
+    from simulations.facets import diagram, headline, highlighting, quality, reliability
 
     bins = pd.concat(map(reliability, learnt))
-    print_frame(quality(bins) if by == "value" else diagram(bins), output)
+    if by == "method":
+        print_frame(pd.concat(map(highlighting, learnt)), output)
+    else:
+        print_frame(quality(bins) if by == "value" else diagram(bins), output)
     say("\n" + headline(quality(bins)))
     if left_out := learnt[0].classifiers.left_out:
         named = "; ".join(f"{value} ({why})" for value, why in list(left_out.items())[:20])

@@ -19,6 +19,7 @@ PAGE = 8
 MOST_BARS = 6  # on a card, unless more values are filtered by
 TERMS = 4  # behind a sentence
 LISTED = 4  # items that joined or left
+LOOK = ("q", "order", "method", "page")
 
 
 @dataclass
@@ -29,10 +30,16 @@ class Browser:
     method: str = METHODS[0]
     page: int = 1
     error: str = ""
+    shown: dict[str, list[str]] = field(default_factory=dict)
+    """The items last drawn, each with its values."""
+    is_held: bool = False
+    """After a correction the items and bars stay where they were, so that their change can be seen."""
 
     def look(self, at: dict[str, Any]) -> None:
         """From a click or a link. What makes no sense is ignored."""
         self.q = str(at.get("q", self.q))[:200]
+        if "method" not in at:
+            self.shown, self.is_held = {}, False
         self.order = at["order"] if at.get("order") in ("best", "doubtful") else self.order
         self.method = at["method"] if at.get("method") in METHODS else self.method
         page = str(at.get("page", "" if "method" in at else 1))
@@ -40,23 +47,20 @@ class Browser:
 
     @property
     def query(self) -> dict[str, Any]:
-        changed = {
-            name: value
-            for name in ("q", "order", "method", "page")
-            if (value := getattr(self, name)) != getattr(Browser, name)
-        }
+        changed = {name: value for name in LOOK if (value := getattr(self, name)) != getattr(Browser, name)}
         return {"value": self.values, **changed} if self.values else changed
 
     def act(self, facets: Facets, messages: list[Message], *, can_edit: bool) -> None:
         self.error = ""
         for message in messages:
+            self.is_held |= message.get("do") in ("rate", "advise")
             try:
                 match message:
                     case {"do": "look", "at": dict(at)}:
                         self.look(at)
                     case {"do": "filter", "value": str(value), "on": on}:
                         self.values = [each for each in self.values if each != value] + [value] * bool(on)
-                        self.page = 1
+                        self.look({})
                     case {"do": "rate", "value": str(value), "item": str(item), "label": label} if can_edit:
                         facets.rate(value, item, label, click=message["id"])
                     case {"do": "advise", "value": str(value), "term": str(term), "label": label} if can_edit:
@@ -74,11 +78,16 @@ class Browser:
         total = int(allowed.sum())
         self.page = min(self.page, max(math.ceil(total / PAGE), 1))
         rows = best(scores, self.page * PAGE, allowed)[(self.page - 1) * PAGE :]
-        return vars(self) | {
+        fresh = {facets.index.paper_ids[row]: self._values_of(facets, row, can_edit) for row in rows.tolist()}
+        are_learnt = all(value in facets.now for own in self.shown.values() for value in own)
+        if not (self.is_held and self.shown and are_learnt):
+            self.shown = fresh
+        return {name: getattr(self, name) for name in ("values", "error", *LOOK)} | {
+            "isOutdated": list(self.shown) != list(fresh),
             "total": total,
             "pages": math.ceil(total / PAGE),
             "counts": list(facets.counts(allowed).items()),
-            "items": [self._card(facets, row, can_edit) for row in rows.tolist()],
+            "items": [self._card(facets, item, values, can_edit) for item, values in self.shown.items()],
             "corrections": _corrections(facets) if can_edit else None,
         }
 
@@ -97,32 +106,35 @@ class Browser:
             scores = -weakest if self.order == "doubtful" else weakest
         return allowed, scores
 
-    def _card(self, facets: Facets, row: int, can_edit: bool) -> dict[str, Any]:
-        sentences, (item,) = Sentences.of(facets.index, row), facets.index.records([row])
+    def _values_of(self, facets: Facets, row: int, can_edit: bool) -> list[str]:
+        """Those filtered by, and then the most confident of the others."""
         others = [
             facet
             for value, facet in facets.now.items()
             if value not in self.values
             and (facet.predicted[row] or (can_edit and row in facet.taught.ratings))
         ]
-        others.sort(
-            key=lambda facet: -facet.learnt.logits[row, facet.column]
-        )  # so that a correction moves no bar
-        shown = [*map(facets.__getitem__, self.values), *others[: max(MOST_BARS - len(self.values), 0)]]
+        others.sort(key=lambda facet: -facet.logits[row])
+        return self.values + [facet.value for facet in others[: max(MOST_BARS - len(self.values), 0)]]
+
+    def _card(self, facets: Facets, item_id: str, values: list[str], can_edit: bool) -> dict[str, Any]:
+        row = facets.index.row_of[item_id]
+        sentences, (item,) = Sentences.of(facets.index, row), facets.index.records([row])
         return {
-            "id": item["paper_id"],
+            "id": item_id,
             "sentences": sentences.texts,
             "byline": " · ".join(filter(None, [str(item["year"] or ""), ", ".join(item["categories"])])),
             "values": [
                 {
                     "name": facet.value,
+                    "isPredicted": bool(facet.predicted[row]),
                     "confidence": float(facet.confidence[row]),
                     "threshold": float(expit(facet.thresholds[row])),
                     "levels": facet.levels(row, sentences, self.method).tolist(),
                     "terms": facet.evidence(row, sentences, TERMS),
                     "label": facet.taught.ratings.get(row, 0) * can_edit,
                 }
-                for facet in shown
+                for facet in map(facets.__getitem__, values)
             ],
         }
 

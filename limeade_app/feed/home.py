@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from limeade_app.feed.look import Look
-from limeade_app.feed.views import category_choices
+from limeade_app.feed.views import category_choices, examples
 from limeade_app.widgets import plain, working
 from limeade_core import shelf
 from limeade_core.feed import LONGEST_TEXT, Feed
@@ -61,7 +61,7 @@ def _start(library: Library) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             words = st.text_input(
-                "Keywords", placeholder="A topic, a method, a title", max_chars=LONGEST_TEXT
+                "Keywords", placeholder=examples(library.index), max_chars=LONGEST_TEXT
             ).strip()
             category = categories and st.selectbox(
                 "Category", categories, None, categories.__getitem__, placeholder="Any", width=220

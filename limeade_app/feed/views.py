@@ -47,6 +47,14 @@ def category_choices(index: Index) -> list[tuple[str, str]]:
     return [(name, f"{name} ({count:,})") for name, count in categories(index).items()][:MOST_CATEGORIES]
 
 
+@lru_cache(maxsize=1)
+def examples(index: Index) -> str:
+    """A hint of what this collection is about, from its commoner two-word topics."""
+    topics = index.vocabulary.terms[index.vocabulary.is_topic]
+    pairs = [term for term in topics if term.count(" ") == 1 and term.islower()][:30:10]
+    return f"Such as {', '.join(pairs)}" if pairs else "A topic, a method, a title"
+
+
 class Views:
     def __init__(
         self, feed: Feed, offer: Offer, look: Look, allowed: np.ndarray, rows: np.ndarray, total: int

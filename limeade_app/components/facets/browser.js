@@ -8,10 +8,10 @@ function filterList(view, pending, send) {
   return h(
     "ul.filters",
     { "aria-label": "Predicted values" },
-    view.counts.map(([value, left]) =>
+    view.counts.map(([value, left], place) =>
       h(
         "li",
-        { key: value },
+        { key: value, style: hue(place) },
         h(
           "label.row",
           { "data-empty": !left, title: value },
@@ -24,11 +24,11 @@ function filterList(view, pending, send) {
   );
 }
 
-/** Two thumbs. A second click takes one back. */
+/** Two thumbs. A second click takes one back; the second half of a double click does nothing. */
 function thumbs(message, label, wording, { pending, send }) {
   const now = pending.findLast((sent) => Object.keys(message).every((name) => sent[name] === message[name]))?.label ?? label;
   return [1, -1].map((sign) =>
-    iconButton(tone(sign), wording(sign), () => send({ ...message, label: now === sign ? 0 : sign }), { "aria-pressed": now === sign }),
+    iconButton(tone(sign), wording(sign), ({ detail }) => detail < 2 && send({ ...message, label: now === sign ? 0 : sign }), { "aria-pressed": now === sign }),
   );
 }
 
@@ -58,8 +58,9 @@ function evidence(value, at, context) {
 function result(item, context) {
   const { view, chosen, choose } = context;
   const mine = chosen.get(item.id) ?? {};
-  const place = item.values.findIndex(({ name }) => name === mine.name);
-  const value = item.values[place];
+  const place = ({ name }) => view.counts.findIndex(([each]) => each === name);
+  const value = item.values.find(({ name }) => name === mine.name);
+  const hasLeft = item.values.some(({ name, isPredicted }) => !isPredicted && view.values.includes(name));
   const levels = value?.levels ?? [];
   const at = levels[mine.at] ? mine.at : levels.indexOf(Math.max(1, ...levels));
   const [title, ...text] = item.sentences.map((words, number) =>
@@ -70,24 +71,25 @@ function result(item, context) {
   const isOpen = Boolean(value || mine.isOpen);
   return h(
     "article.card",
-    { key: item.id, "aria-label": item.sentences[0], style: value && hue(place) },
+    { key: item.id, "aria-label": item.sentences[0], "data-held": hasLeft, style: value && hue(place(value)) },
     h("h3", {}, title),
     h(
       "p.byline.row.muted",
       {},
       h("span.clip.grow", { title: "The collection's own year and categories" }, item.byline),
+      hasLeft && h("span.tag", {}, "No longer matches"),
       !value && text.length > 0 && h("button.quiet", { onclick: () => choose(item.id, { isOpen: !isOpen }) }, isOpen ? "Fold" : "Read all"),
     ),
     h(
       "ul.values",
       {},
-      item.values.map((each, number) =>
-        valueBar(each, number, each === value, () => choose(item.id, each === value ? {} : { name: each.name }), view.corrections && verdict(each)),
+      item.values.map((each) =>
+        valueBar(each, place(each), each === value, () => choose(item.id, each === value ? {} : { name: each.name }), view.corrections && verdict(each)),
       ),
     ),
     value && highlightKey(() => choose(item.id, { isOpen })),
     h("p.abstract", { "data-open": isOpen }, text),
-    value && (at < 0 ? h("p.none.muted", {}, `No sentence is influential for ${value.name} by this method.`) : evidence(value, at, context)),
+    value && (at < 0 ? h("p.none.muted", {}, `No sentence is influential for ${value.name}${view.method === "shares" ? "" : " by Equation 1"}.`) : evidence(value, at, context)),
   );
 }
 
@@ -113,7 +115,10 @@ function correctionsPane({ change, standing }, send) {
               change.terms.map(([term, before, after]) => h("p.row", {}, h("span.clip.grow", {}, term), h("span.size", {}, `${signed(before)} → ${signed(after)}`))),
             ),
         ]
-      : h("p.muted", {}, "Click a value on a result to see the sentences behind it. Thumb the value, or a term behind a sentence, to correct its classifier."),
+      : [
+          h("p.muted", {}, "A value is predicted when its bar passes the tick. Click its name to see the sentences behind it."),
+          h("p.muted", {}, "Thumb the value, or a term behind a sentence, to correct its classifier."),
+        ],
     standing.length > 0 &&
       h(
         "section.standing",
@@ -148,7 +153,8 @@ function controls(view, send) {
     h(
       "div.found.row.wrap",
       {},
-      h("p.grow.muted", { role: "status", "data-error": Boolean(error) }, error || `${count(total)} ${total === 1 ? "item" : "items"}`),
+      h("p.grow.muted", { role: "status", "data-error": Boolean(error) }, error || (total ? `${count(total)} ${total === 1 ? "item" : "items"}` : "Nothing matches. Try other words or fewer values.")),
+      view.isOutdated && h("button.primary", { onclick: () => look({ page: view.page }) }, "Update list"),
       view.values.length > 0 && choice("order", "Order", [["best", view.q ? "Best match" : "Most confident"], ["doubtful", "Least confident"]]),
       choice("method", "Highlights", [["shares", "Additive shares"], ["equation-1", "Equation 1"]]),
     ),

@@ -13,7 +13,7 @@ function valueBar(value, place, isChosen, choose, ...more) {
   const title = threshold != null && `Predicted above ${percent(threshold)}`;
   return h(
     "li.value.row",
-    { key: name, style: hue(place) },
+    { key: name, style: hue(place), "data-dropped": value.isPredicted === false },
     choose
       ? h("button.name", { "aria-pressed": isChosen, "aria-label": `Highlight ${name}`, title: name, onclick: choose }, label)
       : h("span.name", {}, label),
