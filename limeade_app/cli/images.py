@@ -105,7 +105,7 @@ def index(store: Path, recipe: str, backbone: str | None) -> None:
 @study_options
 @click.option("--shots", type=CommaList(int), default="2,10", help="Labelled photos to start from.")
 @click.option("--runs", type=int, default=50, help="For each class.")
-@click.option("--neighbours", type=int, help="[default: 25; 50 for the paper's update]")
+@click.option("--neighbours", type=int, help="Photos that a thumb brings in.  [default: 50]")
 @click.option("--weight", type=float, help="Of advice, in labels.  [default: 1; 0.25 for the paper's update]")
 def evaluate(store: Path, recipe: str, update: str | None, output: str, **options: Any) -> None:
     """The paper's Table 1: advice on two photos against their labels."""

@@ -34,7 +34,7 @@ def upload(album: Album) -> None:
             path.parent.mkdir()
             path.write_bytes(file.getvalue())
         imported = album.add(folder, progress=progress)
-    st.session_state |= {"photo-round": round_ + 1, "photo-receipt": imported}
+    st.session_state.update({"photo-round": round_ + 1, "photo-receipt": imported})
     _job(album).start("images", "index")
     st.rerun()
 

@@ -50,12 +50,13 @@ class Learner(ABC):
         return vectors
 
     @abstractmethod
-    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The photos of the pool that advice on the region brings in, closest first, and their proximity."""
+    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> np.ndarray:
+        """The photos of the pool that advice on the region brings in, closest first."""
 
     def get_instance(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        rows, pi = self.nearest(region, a, pool, k)
-        return self.features[rows], pi
+        """Neighbours weigh the same: weighting them by proximity was less accurate."""
+        rows = self.nearest(region, a, pool, k)
+        return self.features[rows], np.ones(len(rows))
 
     def fit(
         self,
@@ -133,10 +134,9 @@ class PaperLearner(Learner):
         self._norms = row_norms(self._regions, squared=True)
         self._order = lru_cache(256)(self._by_distance)
 
-    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> np.ndarray:
         rows = self._order(region)
-        rows = rows[pool[rows] & (rows != region.photo)][:k]
-        return rows, np.ones(len(rows))
+        return rows[pool[rows] & (rows != region.photo)][:k]
 
     def _by_distance(self, region: Region) -> np.ndarray:
         if not region.superpixels:
@@ -145,13 +145,13 @@ class PaperLearner(Learner):
 
 
 class DefaultLearner(Learner):
-    """Advice is one centroid: of its photo, its superpixels alone, and the photos with similar ones."""
+    """Advice is one centroid: of its superpixels alone, and of the photos with the most similar ones."""
 
-    neighbours, weight, C = 25, 1.0, 10.0
-    REACH_OF_A_THUMB_DOWN = 16
+    neighbours, weight, C = 50, 1.0, 10.0
+    REACH_OF_A_THUMB_DOWN = 8
     """Times as many neighbours: what a class is not is far more varied than what it is."""
-    OWN_SHARE = 0.2
-    """Of the centroid, for the photo and again for the superpixels."""
+    OWN_SHARE = 0.15
+    """Of the centroid, for the superpixels themselves."""
     DIMENSIONS, REFERENCE_PHOTOS = 256, 400
 
     def __init__(self, photos: Photos, reference: np.ndarray | None = None) -> None:
@@ -173,20 +173,17 @@ class DefaultLearner(Learner):
     def transform(self, vectors: np.ndarray) -> np.ndarray:
         return _unit(_root(vectors) - self._centre)
 
-    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> np.ndarray:
         similarity = self._similarity(region)
         rows = np.flatnonzero(pool & (similarity > 0))
         rows = rows[rows != region.photo]
         k = min(k if a > 0 else k * self.REACH_OF_A_THUMB_DOWN, max(pool.sum() // 4, 1))
-        rows = rows[np.argsort(-similarity[rows], kind="stable")[:k]]
-        return rows, similarity[rows]
+        return rows[np.argsort(-similarity[rows], kind="stable")[:k]]
 
     def get_instance(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         found, pi = super().get_instance(region, a, pool, k)
-        # A photo that has a label keeps it, whatever is said of one of its superpixels.
-        own = [self.transform(self.vector(region)), *[self.features[region.photo]] * int(pool[region.photo])]
-        shares = [self.OWN_SHARE] * len(own)
-        return np.vstack([*own, found]), np.float32([*shares, *pi / pi.sum() * (1 - sum(shares))])
+        shares = np.float32([self.OWN_SHARE, *pi / pi.sum() * (1 - self.OWN_SHARE)])
+        return np.vstack([self.transform(self.vector(region)), found]), shares
 
     def match(self, region: Region, row: int) -> int:
         """The photo's superpixel that is most like the region."""

@@ -133,8 +133,7 @@ class Lesson:
     def neighbours(self, region: Region, a: int) -> np.ndarray:
         """The photos that this advice brings in, closest first."""
         pool = self.learner.unlabelled(self.labels)
-        rows, _ = self.learner.nearest(region, a, pool, self.learner.neighbours)
-        return rows
+        return self.learner.nearest(region, a, pool, self.learner.neighbours)
 
     def lists(self) -> dict[str, np.ndarray]:
         """Ways to go through the photos."""
