@@ -54,7 +54,9 @@ def show_links() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         address = st.text_input("Where participants reach that server", ADDRESS, width=330)
         more = st.number_input("More people", 1, MOST_INVITED, len(results.conditions), width=150)
-        st.button("Invite", on_click=study.invite, args=(more,))
+        if st.button("Invite"):
+            study.invite(more)
+            st.rerun()
     table(study.links(address), "links")
 
 

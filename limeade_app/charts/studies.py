@@ -8,7 +8,7 @@ import pandas as pd
 from limeade_app.charts.style import GREEN, GREY, HEIGHT, colour
 
 
-def preferences(choices: pd.DataFrame, conditions: Sequence[str]) -> alt.TopLevelMixin:
+def preferences(choices: pd.DataFrame, conditions: Sequence[str]) -> alt.Chart:
     """The first paper's Table 2."""
     return (
         alt.Chart(choices[["question", "condition"]], height=alt.Step(28))
@@ -22,7 +22,7 @@ def preferences(choices: pd.DataFrame, conditions: Sequence[str]) -> alt.TopLeve
     )
 
 
-def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.TopLevelMixin:
+def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
     """One panel of the second paper's Figure 4: means with 95% intervals."""
     base = alt.Chart(table[table.measure == measure]).encode(
         alt.Y(
@@ -37,12 +37,12 @@ def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.T
             alt.X("low:Q", title=None, scale=scale, axis=axis), alt.X2("high:Q")
         ),
         base.mark_circle(size=90, opacity=1).encode(alt.X("mean:Q", title=None)),
-        title=alt.Title(measure[0].upper() + measure[1:], fontSize=13),
+        title=alt.Title("DCG" if measure == "dcg" else measure[0].upper() + measure[1:], fontSize=13),
         height=alt.Step(22),
     )
 
 
-def annotations(measures: pd.DataFrame, conditions: Sequence[str]) -> list[alt.TopLevelMixin]:
+def annotations(measures: pd.DataFrame, conditions: Sequence[str]) -> list[alt.LayerChart | alt.FacetChart]:
     """The first paper's Figure 5. Each point is a participant."""
     counts = measures.pivot(index=["participant", "condition"], columns="measure", values="score")
     totals = (counts["paper ratings"] + counts["term thumbs"]).unstack()
@@ -54,7 +54,7 @@ def annotations(measures: pd.DataFrame, conditions: Sequence[str]) -> list[alt.T
     ]
 
 
-def accuracy_by_value(table: pd.DataFrame, conditions: Sequence[str]) -> alt.TopLevelMixin:
+def accuracy_by_value(table: pd.DataFrame, conditions: Sequence[str]) -> alt.Chart:
     """The second paper's Table 1 and Figure 5."""
     order = alt.EncodingSortField("included", op="mean", order="descending")
     return (
@@ -62,7 +62,10 @@ def accuracy_by_value(table: pd.DataFrame, conditions: Sequence[str]) -> alt.Top
         .mark_point(filled=True, size=80, opacity=0.85)
         .encode(
             alt.X(
-                "included:Q", title="Accuracy on items with the value", axis=alt.Axis(format="%", tickCount=5)
+                "included:Q",
+                title="Accuracy on items with the value",
+                scale=alt.Scale(zero=False, padding=10),
+                axis=alt.Axis(format="%", tickCount=5),
             ),
             alt.Y(
                 "value:N",
@@ -79,7 +82,7 @@ def accuracy_by_value(table: pd.DataFrame, conditions: Sequence[str]) -> alt.Top
     )
 
 
-def _scatter(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> alt.TopLevelMixin:
+def _scatter(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> alt.LayerChart | alt.FacetChart:
     most, axis = max(x.max(), y.max(), 1), alt.Axis(tickMinStep=1, tickCount=6)
     place = alt.X("x:Q", title=x_title, axis=axis), alt.Y("y:Q", title=y_title, axis=axis)
     return alt.layer(

@@ -97,9 +97,7 @@ class Results:
     def headline(self) -> str:
         counts = self.progress.status.value_counts()
         finished, started = counts.get("finished", 0), counts.get("started", 0)
-        words = [
-            f"{finished} of {len(self.progress)} invited have finished, and {started} more have started."
-        ]
+        words = [f"Finished: {finished} of {len(self.progress)} invited. Under way: {started}."]
         if self.too_fast:
             fate = "analysed with the rest" if len(self.analysed) == finished else "left out"
             words.append(f"Too fast: {len(self.too_fast)}, {fate}.")

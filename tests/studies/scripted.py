@@ -90,7 +90,7 @@ def take_part(study, name, *, until="end", seed=0, **how):
     person, rng = Hurried(study, name), np.random.default_rng([seed, int(name[1:])])
     while person.step.kind != until:
         if person.step.kind == "curate" and person.conditions[person.step.part - 1].interface == "limeade":
-            person.feed(person.step.part).advise("malware", -1)
+            person.feed(person.step.part).advise("attention", -1)
         person.answer(person.step.key, scripted_answer(person, rng, **how))
     events.append(study.store, person.owner, list(person.records.values()), scope="study")
     return Participant(study, name)

@@ -28,7 +28,7 @@ def test_from_an_edited_preset_to_exported_tables(library, tmp_path):
     links = frame(study(library, "links", "--add", 1, "--url", "https://lab.test", "--format", "csv"))
     assert links.participant.tolist() == ["P001", "P002", "P003"]
     assert links.link[0] in made.stdout
-    assert "0 of 3 invited have finished" in study(library, "results").stderr
+    assert "Finished: 0 of 3 invited" in study(library, "results").stderr
 
     person = take_part(Study(library, "my-pilot"), "P001", until="comment")
     person.answer("comment", {"answers": ["=1+1"]})

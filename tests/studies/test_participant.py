@@ -83,8 +83,8 @@ def test_feeds_start_alike_and_are_judged_on_papers_that_they_never_touched(libr
     person = take_part(study, "P001", until="blind")
     index, (plain, advised) = study.index, (person.feed(part).now for part in (1, 2))
     assert np.array_equal(plain.scores, person.feed(2).at(advised.log[:-1]).scores)
-    assert index.offered[advised.recommender.sources(advised.taught, "malware")[0]].all()
-    assert not index.offered[library.index.holders("malware").rows].all()
+    assert index.offered[advised.recommender.sources(advised.taught, "attention")[0]].all()
+    assert not index.offered[library.index.holders("attention").rows].all()
     for now, listed in zip((plain, advised), person.blind["lists"], strict=True):
         held_out = np.flatnonzero(~index.offered)
         best = held_out[np.argsort(-now.scores[held_out], kind="stable")[:20]]
