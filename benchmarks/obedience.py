@@ -54,5 +54,5 @@ def wrong_thumbs(recommender: Recommender, taught: Taught, name: str) -> dict[st
         )
         for training in draws.sampled(judged, 10, 10, generator(name))
     ]
-    measures = evaluate(recommender, judged, trials)
+    (measures,) = evaluate(recommender, judged, [trials])
     return {arm: measures[arm]["ndcg"] for arm in wrong} | {"chance": measures["none"]["chance"]}

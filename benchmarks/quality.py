@@ -21,17 +21,12 @@ from simulations.tradeoff import TradeoffSettings, by_actions, tradeoff
 def ndcgs(index: Index, taught: Taught, name: str) -> dict[str, float]:
     """Of each ranker without and with advice, on the same draws of 2, 5 and 10 labels."""
     judged = draws.Judged.of(index, taught)
-    rows = [
-        {
-            ranker + "+" * (arm == "limeade"): measures["ndcg"]
-            for ranker in ("paper", "hybrid")
-            for arm, measures in evaluate(
-                Recommender(index, FeedSettings(ranker=ranker)), judged, trials
-            ).items()
-        }
-        for trials in paired_trials(judged, taught, name)
-    ]
-    return pd.DataFrame(rows).mean().to_dict()
+    groups, found = list(paired_trials(judged, taught, name)), {}
+    for ranker in ("paper", "hybrid"):
+        by_size = evaluate(Recommender(index, FeedSettings(ranker=ranker)), judged, groups)
+        for arm, column in (("baseline", ranker), ("limeade", f"{ranker}+")):
+            found[column] = sum(arms[arm]["ndcg"] for arms in by_size) / len(by_size)
+    return found
 
 
 def lifts(rows: pd.DataFrame) -> dict[str, Any]:

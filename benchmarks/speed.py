@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -124,20 +125,20 @@ def replaying(index: Index) -> Iterator[Row]:
         pseudo = [
             (embeddings[index.holders(term).rows[:100]].mean(axis=0), label) for term, label, _ in advice
         ]
-        feeds += [(judged, trials, pseudo) for trials in paired_trials(judged, feed.taught, feed.category)]
+        feeds.append((judged, list(paired_trials(judged, feed.taught, feed.category)), pseudo))
 
     def ours(ranker: str) -> float:
         recommender = Recommender(index, FeedSettings(ranker=ranker))
-        return seconds(lambda: [evaluate(recommender, judged, trials) for judged, trials, _ in feeds], 3)
+        return seconds(lambda: [evaluate(recommender, judged, groups) for judged, groups, _ in feeds], 3)
 
     def loop() -> None:
-        for judged, trials, pseudo in feeds:
-            for arms, test in trials:
+        for judged, groups, pseudo in feeds:
+            for arms, test in chain(*groups):
                 for advice in ([], pseudo):
                     svm = plain.fit(embeddings, dict(arms["baseline"].ratings), advice)
                     plain.ndcg(svm, embeddings[judged.rows[test]], judged.liked[test])
 
-    count, theirs = 2 * sum(len(trials) for _, trials, _ in feeds), seconds(loop, 3)
+    count, theirs = 2 * sum(len(trials) for _, groups, _ in feeds for trials in groups), seconds(loop, 3)
     for ranker in ("hybrid", "paper"):
         yield f"a replay trial, {ranker}", "LinearSVC and ndcg_score", ours(ranker) / count, theirs / count
 

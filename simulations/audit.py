@@ -56,19 +56,22 @@ def audit_feed(settings: AuditSettings, index: Index, feed_id: str, state: State
     recommender = Recommender(index, FeedSettings(ranker=settings.preset, strength=settings.strength))
     # The last arm leaves nothing out.
     arms = {str(out): advice[:out] + advice[out + 1 :] for out in range(len(advice) + 1)}
-    by_size = []
-    for size in settings.sizes if advice else ():
-        trials = [
+    groups = [
+        [
             Trial(
                 {arm: Taught(judged.ratings(training), kept) for arm, kept in arms.items()},
                 np.setdiff1d(np.arange(len(judged.rows)), training),
             )
-            for training in draws.sampled(
-                judged, size, settings.samples, generator(settings.seed, feed_id, size)
-            )
+            for training in sets
         ]
-        if trials:
-            by_size.append([measures["ndcg"] for measures in evaluate(recommender, judged, trials).values()])
+        for size in settings.sizes
+        if advice
+        and len(
+            sets := draws.sampled(judged, size, settings.samples, generator(settings.seed, feed_id, size))
+        )
+    ]
+    measured = evaluate(recommender, judged, groups) if groups else []
+    by_size = [[measures["ndcg"] for measures in by_arm.values()] for by_arm in measured]
     *without, ndcg = np.mean(by_size, axis=0) if by_size else np.full(len(arms), np.nan)
     rows = [
         (thumb.j, thumb.a, ndcg - rest, ndcg, _verdict(ndcg - rest), stand_ins)

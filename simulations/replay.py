@@ -91,18 +91,24 @@ def _replay_feed(
     unheld = [advice.j for advice in logged.advice if not len(index.holders(advice.j).rows)]
     taught = Taught(logged.ratings, [advice for advice in logged.advice if advice.j not in unheld])
     judged = Judged.of(index, taught, None if log.has_dislikes else (settings.seed, feed_id))
-    rows: list[dict[str, Any]] = []
-    for size in settings.sizes:
-        reason = _unusable(judged, taught, log)
-        trials = [] if reason else _trials(settings, index, feed_id, state, taught, judged, size)
-        if not trials:
-            rows.append({"labels": size, "left_out": reason or "too few ratings to train and test"})
-        for preset in settings.presets if trials else ():
-            recommender = Recommender(index, FeedSettings(ranker=preset, strength=settings.strength))
-            rows += [
-                {"preset": name_of(preset), "labels": size, "arm": arm, "draws": len(trials)} | measures
-                for arm, measures in evaluate(recommender, judged, trials, settings.k).items()
-            ]
+    reason = _unusable(judged, taught, log)
+    drawn = {
+        size: trials
+        for size in settings.sizes
+        if not reason and (trials := _trials(settings, index, feed_id, state, taught, judged, size))
+    }
+    rows: list[dict[str, Any]] = [
+        {"labels": size, "left_out": reason or "too few ratings to train and test"}
+        for size in settings.sizes
+        if size not in drawn
+    ]
+    for preset in settings.presets if drawn else ():
+        recommender = Recommender(index, FeedSettings(ranker=preset, strength=settings.strength))
+        for size, arms in zip(
+            drawn, evaluate(recommender, judged, list(drawn.values()), settings.k), strict=True
+        ):
+            same = {"preset": name_of(preset), "labels": size, "draws": len(drawn[size])}
+            rows += [same | {"arm": arm} | measures for arm, measures in arms.items()]
     about = {
         "thumbs": len(taught.advice),
         "unheld_terms": ", ".join(unheld),
@@ -118,15 +124,21 @@ def _replay_feed(
 
 
 def evaluate(
-    recommender: Recommender, judged: Judged, trials: list[Trial], k: int = 10
-) -> dict[str, dict[str, float]]:
-    """Each arm's measures, averaged over the trials."""
-    arms = list(trials[0].arms)
-    scores = recommender.score([trial.arms[arm] for arm in arms for trial in trials], judged.rows)
-    tests = np.tile([trial.test for trial in trials], (len(arms), 1))
-    measures = measure(np.take_along_axis(scores, tests, 1), judged.liked[tests], k)
-    means = {name: values.reshape(len(arms), -1).mean(axis=1) for name, values in measures.items()}
-    return {arm: {name: values[number] for name, values in means.items()} for number, arm in enumerate(arms)}
+    recommender: Recommender, judged: Judged, groups: list[list[Trial]], k: int = 10
+) -> list[dict[str, dict[str, float]]]:
+    """For each group of trials, whose tests are equally long: each arm's measures, averaged over the trials."""
+    lessons = [trial.arms[arm] for trials in groups for arm in trials[0].arms for trial in trials]
+    scores, results = recommender.score(lessons, judged.rows), []
+    for trials in groups:
+        arms = list(trials[0].arms)
+        tests = np.tile([trial.test for trial in trials], (len(arms), 1))
+        own, scores = scores[: len(tests)], scores[len(tests) :]
+        measures = measure(np.take_along_axis(own, tests, 1), judged.liked[tests], k)
+        means = np.reshape(list(measures.values()), (len(measures), len(arms), -1)).mean(axis=2)
+        results.append(
+            {arm: dict(zip(measures, row, strict=True)) for arm, row in zip(arms, means.T, strict=True)}
+        )
+    return results
 
 
 def _unusable(judged: Judged, taught: Taught, log: Log) -> str:

@@ -130,6 +130,7 @@ class PaperRanker:
         return Separate(self._retrain(pool, each, instances(sampler, 0, each)) for each in trainings)
 
     def _retrain(self, pool: Pool, training: Training, taught: list[Instance[Centroid]]) -> Model:
+        from sklearn import config_context
         from sklearn.svm import LinearSVC
 
         from limeade_core.advice.fitting import fit_weighted
@@ -153,5 +154,6 @@ class PaperRanker:
         weight = balance * ([instance.weight for instance in taught] + [1] * len(negatives))
         if self.estimator is not None:
             return Fitted(pool, fit_weighted(self.estimator, X, y, weight))
-        svm = LinearSVC(C=0.01, random_state=0).fit(X, y, sample_weight=weight)
+        with config_context(assume_finite=True, skip_parameter_validation=True):  # a third of a small fit
+            svm = LinearSVC(C=0.01, random_state=0).fit(X, y, sample_weight=weight)
         return Linear(pool, svm.coef_[0].astype(np.float32), float(svm.intercept_[0]))

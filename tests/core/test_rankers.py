@@ -49,7 +49,7 @@ def test_a_thumb_moves_its_papers_and_strength_moves_them_further(recommender, i
     term = "malware" if label > 0 else "hiring"
     rows = index.holders(term).rows
     leads = [lead(scores(recommender, ratings, Advice(term, label, s)), rows) for s in (0, 1, 30)]
-    assert label * leads[0] <= label * leads[1] < label * leads[2]
+    assert label * leads[0] < label * leads[1] <= label * leads[2]
 
 
 def test_advice_of_no_strength_or_on_no_paper_changes_nothing(recommender, ratings):

@@ -32,10 +32,11 @@ def test_no_test_paper_reaches_training(tmp_path, monkeypatch, order):
         trained.extend(lessons)
         return fit(self, lessons)
 
-    def watched_evaluate(recommender, judged, trials, k):
+    def watched_evaluate(recommender, judged, groups, k):
         trained.clear()
-        measures = evaluate(recommender, judged, trials, k)
-        for lesson, trial in zip(trained, trials * len(measures), strict=True):
+        measures = evaluate(recommender, judged, groups, k)
+        trials = [trial for group in groups for trial in group * len(group[0].arms)]
+        for lesson, trial in zip(trained, trials, strict=True):
             checked.append(set(lesson.ratings) & set(judged.rows[trial.test]))
         return measures
 
