@@ -29,10 +29,11 @@ def arxiv(library: Library) -> bool:
             since = st.date_input(
                 "Or everything since", None, min_value="1991-01-01", max_value="today", width=180
             )
-        missing = st.checkbox("The arXiv papers that logs name and the store lacks")
+        missing = st.checkbox("Also the arXiv papers that logs name and the store lacks")
         arguments = [f"--category={name}" for name in categories] + [f"--query={query}"]
         arguments += [f"--since={since}"] * bool(since) + ["--missing"] * missing
-        return _submit(library, "arxiv", "Fetch from arXiv", arguments)
+        lack = "" if categories or query.strip() or missing else "Choose a category, or type some words."
+        return _submit(library, "arxiv", "Fetch from arXiv", arguments, lack)
 
 
 def synergy(library: Library) -> bool:
@@ -44,14 +45,19 @@ def synergy(library: Library) -> bool:
         return False
     with st.form("synergy", border=False):
         names = st.multiselect("Reviews", REVIEWS, REVIEWS, accept_new_options=True)
-        return _submit(library, "synergy", "Fetch from SYNERGY", ["--", *names])
+        return _submit(
+            library, "synergy", "Fetch from SYNERGY", ["--", *names], "" if names else "Choose a review."
+        )
 
 
-def _submit(library: Library, service: str, label: str, arguments: list[str]) -> bool:
+def _submit(library: Library, service: str, label: str, arguments: list[str], lack: str) -> bool:
     encoder = choose_encoder(library, f"{service}-encoder")
     if not st.form_submit_button(
         label, type="primary", icon=":material/download:", disabled=job(library).running
     ):
+        return False
+    if lack:
+        st.warning(lack)
         return False
     job(library).start("fetch", service, "--no-index", *[f"--encoder={encoder}"] * bool(encoder), *arguments)
     return True

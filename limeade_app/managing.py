@@ -1,6 +1,7 @@
 """Receipts, exports and deleting a feed, on the Data page."""
 
 import io
+from codecs import BOM_UTF8
 
 import pandas as pd
 import streamlit as st
@@ -24,8 +25,15 @@ def receipts(found: list[Receipt]) -> None:
         table(pd.DataFrame(rejected, columns=["file", "where", "reason"]), "rejected")
 
 
-def exports(library: Library, feeds: list[str]) -> None:
-    feed = st.selectbox("Feed", feeds, None, placeholder="All feeds and all papers", width=400)
+def _choose_feed(label: str, feeds: pd.DataFrame, placeholder: str) -> str | None:
+    """A renamed feed is shown with its id, since two may have one name."""
+    names = feeds.name.where(feeds.name == feeds.feed_id, feeds.name + " (" + feeds.feed_id + ")")
+    shown = dict(zip(feeds.feed_id, names, strict=True))
+    return st.selectbox(label, sorted(shown), None, shown.__getitem__, placeholder=placeholder, width=400)
+
+
+def exports(library: Library, feeds: pd.DataFrame) -> None:
+    feed = _choose_feed("Feed", feeds, "All feeds and all papers")
     if library.generated:
         st.caption("These files hold generated data.")
     for what, forms in (("papers", list(NAMES)), ("events", ["csv", "parquet"])):
@@ -40,9 +48,7 @@ def _download(library: Library, what: str, feed: str | None, form: str) -> None:
     def content() -> bytes:
         file = io.BytesIO()
         export.write((export.papers if what == "papers" else export.log)(library.store, feed), form, file)
-        return (
-            b"\xef\xbb\xbf" if form == "csv" else b""
-        ) + file.getvalue()  # the mark tells Excel it is UTF-8
+        return BOM_UTF8 * (form == "csv") + file.getvalue()  # the mark tells Excel it is UTF-8
 
     name = f"{'generated-' if library.generated else ''}{what}.{EXTENSIONS[form]}"
     st.download_button(
@@ -50,10 +56,10 @@ def _download(library: Library, what: str, feed: str | None, form: str) -> None:
     )
 
 
-def deletion(library: Library, feeds: list[str]) -> None:
+def deletion(library: Library, feeds: pd.DataFrame) -> None:
     if deleted := st.session_state.pop("deleted", None):
         st.success(f"Deleted {plain(deleted)}.")
-    feed = st.selectbox("Feed to delete", feeds, None, placeholder="Choose a feed", width=400)
+    feed = _choose_feed("Feed to delete", feeds, "Choose a feed")
     if feed is None:
         return
     sure = st.checkbox(

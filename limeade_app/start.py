@@ -1,6 +1,7 @@
 """The ways to fill a store: the start page of an empty one, and most of the Data page."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -14,7 +15,7 @@ from limeade_core.library import Library
 if TYPE_CHECKING:
     from limeade_app.shell import Visit
 
-SOURCES = ["Upload files", "arXiv", "SYNERGY"]
+SOURCES = ["Upload files", "arXiv", "SYNERGY", "Sample"]
 
 
 def show(visit: "Visit") -> None:
@@ -23,16 +24,15 @@ def show(visit: "Visit") -> None:
     st.write("Bring your own, fetch some, or look around a generated sample first.")
     if fetching.job(library).running:
         watch(fetching.job(library))
-    *sources, sample = st.tabs([*SOURCES, "Sample"])
-    with sample:
-        _sample(Job(library.store.path, "demo"))
-    if add(library, sources):
+    if add(library, st.tabs(SOURCES)):
         st.switch_page(ROOT / "pages/data.py")
 
 
-def add(library: Library, tabs: list[DeltaGenerator]) -> bool:
+def add(library: Library, tabs: Sequence[DeltaGenerator]) -> bool:
     """Whether an import was made or a fetch started. The Data page shows what came of it."""
-    upload, arxiv, synergy = tabs
+    upload, arxiv, synergy, sample = tabs
+    with sample:
+        _sample(Job(library.store.path, "demo"))
     with arxiv:
         fetched = fetching.arxiv(library)
     with synergy:

@@ -45,9 +45,10 @@ def upload(library: Library) -> list[Receipt] | None:
     paths = [_on_disk(file) for file in files]
     each = [_ask(path, file.file_id, len(files) < 3) for path, file in zip(paths, files, strict=True)]
     encoder = choose_encoder(library, "upload-encoder")
+    outcome = st.container()  # above the button, where it is in view
     if not st.button("Import", type="primary", icon=":material/upload:"):
         return None
-    with working() as progress:
+    with outcome, working() as progress:
         receipts = library.import_files(paths, encoder=encoder, index=False, progress=progress, each=each)
     st.session_state["upload-round"] += 1
     return receipts
@@ -78,7 +79,9 @@ def _ask(path: Path, key: str, expanded: bool) -> Options:
             except LimeadeError as error:
                 st.warning(plain(str(error)))
                 return options
-            st.dataframe(found, hide_index=True)
+            used = [names[0] for names in columns.guess(found, {}).values()]
+            narrow = dict.fromkeys(found, st.column_config.Column(width=160))
+            st.dataframe(found[list(dict.fromkeys([*used, *found]))], hide_index=True, column_config=narrow)
             return replace(options, mapping=_mapping(list(found), key))
 
 
@@ -95,10 +98,8 @@ def _mapping(headers: list[str], key: str) -> dict[str, str]:
         f"Read as {' and '.join(kinds)}." if kinds else "Choose the title of papers, or the label of a log."
     )
     with st.container(horizontal=True):
-        for name in dict.fromkeys([*columns.LOG_FIELDS, *columns.PAPER_FIELDS]):
-            if name != "aliases" and (
-                name in ("title", "abstract", *columns.LOG_FIELDS) or "papers" in kinds
-            ):
+        for name in columns.FIELDS if "papers" in kinds else (*columns.LOG_FIELDS, "title", "abstract"):
+            if name != "aliases":
                 widget = f"map-{key}-{name}"
                 st.session_state[widget] = found.get(name, [None])[0]
                 st.selectbox(

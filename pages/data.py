@@ -6,10 +6,11 @@ from limeade_app import fetching, managing, start
 from limeade_app.jobs import Job
 from limeade_app.shell import open_page
 from limeade_app.widgets import plain, watch
+from limeade_core import shelf
 from limeade_core.store.exporting import paper_count
 
 library = open_page("Data", needs_papers=False, editors_only=True).library
-feeds = library.feeds()
+feeds = shelf.listing(library)
 st.caption(
     f"Papers: {paper_count(library.store):,} · feeds: {len(feeds):,} · ratings: {feeds.ratings.sum():,} · "
     f"term thumbs: {feeds.thumbs.sum():,}"
@@ -28,18 +29,23 @@ with st.container():
         st.session_state["index-started"] = True  # once, so that a failure or a cancel is not retried unasked
         index.start("index")
     if index.running:
+        st.caption("The papers are being indexed. This goes on if you close the page.")
         watch(index)
     elif library.needs_indexing and not fetch.running:
         st.warning(plain(index.error or "Some papers are not indexed yet."))
         st.button("Index them", on_click=index.start, args=("index",))
-    elif not library.is_empty and (found or st.session_state.get("fetched")):
+        if index.error:
+            st.button(
+                "Use LSA, which needs no download", on_click=index.start, args=("index", "--encoder=lsa")
+            )
+    elif not library.is_empty and (found or (st.session_state.get("fetched") and not fetch.error)):
         st.success("The papers are indexed, and every page is ready.")
 
 *sources, exports, deletion = st.tabs([*start.SOURCES * (not library.generated), "Export", "Delete a feed"])
 with exports:
-    managing.exports(library, sorted(feeds.feed_id))
+    managing.exports(library, feeds)
 with deletion:
-    managing.deletion(library, sorted(feeds.feed_id))
+    managing.deletion(library, feeds)
 if library.generated:
     st.info(
         "The sample never mixes with real data. For your own, start `limeade app`, which has its own store."

@@ -15,6 +15,7 @@ from limeade_core.ingest import cmu, columns, labels
 from limeade_core.ingest.formats import naming
 from limeade_core.ingest.merging import Merger
 from limeade_core.ingest.options import Options
+from limeade_core.ingest.papers import ARXIV_ID
 from limeade_core.ingest.receipt import Receipt, quoted
 from limeade_core.ingest.staging import Staged, require_some, stage
 from limeade_core.progress import Progress, silent
@@ -69,6 +70,8 @@ def import_files(
                 receipt.notes.append(
                     f"The store lacks {len(unknown_papers):,} of the papers named, such as "
                     f"{quoted(unknown_papers[0])}. Their ratings are kept, and count once they are imported."
+                    + " `limeade fetch arxiv --missing` brings those on arXiv."
+                    * any(map(ARXIV_ID.fullmatch, unknown_papers))
                 )
     progress("Saving", 1, 1)
     return [part[0] for file in staged for part in (file.papers, file.log) if part]

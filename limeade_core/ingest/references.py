@@ -135,7 +135,7 @@ def _from_latex(value: str) -> str:
     if not re.search(r"[\\{]", value):
         return value
     # The library drops the text under these commands, and fails on a link.
-    value = re.sub(r"\\(texttt|textsf|mbox|href\{[^{}]*\})(?=\{)", "", value)
+    value = re.sub(r"\\(texttt|textsf|textup|mbox|href\{[^{}]*\})(?=\{)", "", value)
     try:
         # Exports leave these bare, and LaTeX would drop the rest of the line after a per cent sign.
         return _LATEX.latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value))

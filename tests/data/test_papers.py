@@ -109,7 +109,7 @@ def test_all_those_exports_are_one_paper(desk):
         (r"p {\textless} 0.05 in \textit{E. coli}", "p < 0.05 in E. coli"),
         (r"\texttt{ant} at \href{https://example.org}{our site}", "ant at our site"),
         (r"5% of {R}&D in $x_1$", "5% of R&D in $x_1$"),
-        (r"Broken \frac", r"Broken \frac"),
+        (r"Broken \href", r"Broken \href"),
     ],
 )
 def test_latex_in_bibtex(desk, latex, text):
