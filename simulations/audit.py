@@ -56,6 +56,10 @@ def audit_feed(settings: AuditSettings, index: Index, feed_id: str, state: State
     recommender = Recommender(index, FeedSettings(ranker=settings.preset, strength=settings.strength))
     # The last arm leaves nothing out.
     arms = {str(out): advice[:out] + advice[out + 1 :] for out in range(len(advice) + 1)}
+    drawn = (
+        draws.sampled(judged, size, settings.samples, generator(settings.seed, feed_id, size))
+        for size in settings.sizes
+    )
     groups = [
         [
             Trial(
@@ -64,11 +68,8 @@ def audit_feed(settings: AuditSettings, index: Index, feed_id: str, state: State
             )
             for training in sets
         ]
-        for size in settings.sizes
-        if advice
-        and len(
-            sets := draws.sampled(judged, size, settings.samples, generator(settings.seed, feed_id, size))
-        )
+        for sets in drawn
+        if advice and len(sets)
     ]
     measured = evaluate(recommender, judged, groups) if groups else []
     by_size = [[measures["ndcg"] for measures in by_arm.values()] for by_arm in measured]
