@@ -82,7 +82,7 @@ def headline(table: pd.DataFrame) -> str:
 
 
 def deletions(learnt: Learnt, *, samples: int = 2_000, seed: int = 0) -> pd.DataFrame:
-    """For sampled predictions: whether each method highlights nothing, and what deleting its top two sentences costs."""
+    """For sampled predictions: whether a method highlights nothing, and what deleting its top two costs."""
     facets = [Facet(learnt, value) for value in learnt.classifiers.values]
     rng = generator("deletions", seed)
     rows = []

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import precision_recall_curve
 
@@ -33,8 +34,8 @@ def learn(index: Index, settings: FacetSettings, progress: Progress = silent) ->
     x = features(settings.recipe, counts_of(index), index)[rows]
     usable = np.ones(x.shape[1], bool)
     if settings.recipe == "paper":
-        is_word = [not {" ", "-"} & set(term) or term.endswith(")") for term in index.vocabulary.terms]
-        usable = is_word & (np.bincount(x.indices, minlength=x.shape[1]) >= FLOOR * len(rows))
+        usable = np.bincount(x.indices, minlength=x.shape[1]) >= FLOOR * len(rows)
+        usable &= list(map(_is_unigram, index.vocabulary.terms))
         x = x[:, usable]
     x.indices, x.indptr = sparse.safely_cast_index_arrays(x)
     recipe = _paper if settings.recipe == "paper" else _default
@@ -43,6 +44,11 @@ def learn(index: Index, settings: FacetSettings, progress: Progress = silent) ->
     weights = np.zeros((len(used), len(usable), len(values)), np.float32)
     weights[:, usable] = used
     return Classifiers(settings, values, left_out, columns_key(index), weights, bias, threshold, fold, usable)
+
+
+def _is_unigram(term: str) -> bool:
+    """One word, or an abbreviation shown with its long form, that is no stop word."""
+    return (not {" ", "-"} & set(term) or term.endswith(")")) and term.lower() not in ENGLISH_STOP_WORDS
 
 
 def _paper(x: sparse.csr_array, truth: np.ndarray, fold: np.ndarray, progress: Progress) -> Iterator[Model]:

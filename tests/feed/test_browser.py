@@ -175,6 +175,8 @@ def test_the_pointer_the_keyboard_and_a_phone(page, serve, library):
     page.set_viewport_size({"width": 390, "height": 800})
     page.reload()
     expect_ranking(page, feed)
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    expect(page.locator(".vega-embed .mark-symbol").first).to_be_attached()
+    main = page.get_by_test_id("stMain").element_handle()
+    page.wait_for_function("main => main.scrollWidth <= main.clientWidth", arg=main)
     for control in page.locator(".st-key-feed-screen").get_by_role("button").all()[:20]:
         expect(control).to_have_accessible_name(re.compile(r"\w"))
