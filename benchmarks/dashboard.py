@@ -1,13 +1,15 @@
-"""How long each view takes in a real browser at a million events, and whether ten viewers at once are served.
+"""How long each view takes in a real browser at a million events, and whether ten at once are served.
 
-The papers are real. The events are generated: 5,000 feeds over a year, where every action is
-followed by a recorded page of eight papers and 32 terms, as in a live feed.
+The papers are real. The events are generated: feeds of 100 actions over a year, where every action has a
+recorded page of eight papers and 32 terms, as in a live feed. The baseline is the same view of a log a
+thirtieth the size, which is nearly all Streamlit and the browser.
 """
 
 import argparse
 import json
-import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,19 +21,22 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from limeade_core import Library
 from limeade_core.store import events
 from simulations import runs
+from simulations.audit import AuditSettings
 from simulations.replay import ReplaySettings
 from simulations.tradeoff import TradeoffSettings
 from tests.support import Server
 
-FEEDS, ACTIONS = 5_000, 100
+MANY, FEW, ACTIONS = 5_000, 150, 100
 # An address, and the last words that its view draws.
 VIEWS = {
     "overview": ("", "Where the log came from"),
+    "replay": ("replay", "Head to head"),
     "activity": ("logs", "The numbers"),
     "activity, filtered": ("logs?since=2026-06-01&source=live", "The numbers"),
     "terms": ("logs?view=Terms", "The first 1,000"),
     "terms of one feed": ("logs?view=Terms&feed=feed-7", "The first 1,000"),
     "timeline": ("logs?view=Timeline&feed=feed-7&event=150", "All its events"),
+    "audit": ("logs?view=Audit", "The most harmful come first"),
     "audit of one feed": ("logs?view=Audit&feed=feed-7", "The most harmful come first"),
 }
 # Runs before the page's own scripts, and notes when Streamlit opens its socket, and when the view is whole.
@@ -52,19 +57,29 @@ WATCH = """last => {
 }"""
 
 
-def build(data: Path, store: Path) -> Library:
-    """The saved runs are of the real log alone: replaying 5,000 feeds is a background job."""
-    library = Library.open(store)
-    if not library.store.get("benchmark_built"):
+def build(data: Path, work: Path) -> tuple[Library, Library]:
+    """The small and the large store. Their saved runs are of the real log: more is a background job."""
+    small, large = work / "dashboard-small", work / "dashboard-large"
+    if not Library.open(large).store.get("benchmark_built"):
+        for folder in (small, large):
+            shutil.rmtree(folder, ignore_errors=True)
+        library = Library.open(small)
         library.import_files([data / "reviews/papers.parquet", data / "reviews/events.csv"], encoder="lsa")
-        for settings in (ReplaySettings(), TradeoffSettings()):
+        for settings in (ReplaySettings(), TradeoffSettings(), AuditSettings()):
             runs.run(library, settings)
-        for first in range(0, FEEDS, 500):
-            with library.store.write() as connection:
-                connection.register("incoming", generate(library, np.arange(first, first + 500)))
-                events.insert(connection, "SELECT 'feed' AS scope, 'live' AS source, * FROM incoming")
+        add_feeds(library, np.arange(FEW))
+        library = Library.open(shutil.copytree(small, large))
+        for feeds in np.array_split(np.arange(FEW, MANY), 10):
+            add_feeds(library, feeds)
         library.store.set("benchmark_built", True)
-    return library
+    return Library.open(small), Library.open(large)
+
+
+def add_feeds(library: Library, feeds: np.ndarray) -> None:
+    table = generate(library, feeds)
+    with library.store.write() as connection:
+        connection.register("incoming", table)
+        events.insert(connection, "SELECT 'feed' AS scope, 'live' AS source, * FROM incoming")
 
 
 def generate(library: Library, feeds: np.ndarray) -> pa.Table:
@@ -111,42 +126,61 @@ def visit(browser: Browser, url: str, view: str) -> Page:
 
 
 def seconds(page: Page) -> float:
-    took = page.wait_for_function("window.took", timeout=120_000, polling=250).json_value()
+    took = page.wait_for_function("window.took", timeout=300_000, polling=250).json_value()
     if page.evaluate("window.failed"):
         raise RuntimeError(f"{page.url} showed an error")
     page.close()
     return took
 
 
+@contextmanager
+def served(library: Library) -> Iterator[str]:
+    """With nothing cached."""
+    library.update_index()
+    shutil.rmtree(library.store.path / "checkpoints", ignore_errors=True)
+    server = Server(library.store.path)
+    try:
+        yield server.url
+    finally:
+        server.stop()
+
+
+def rate(library: Library) -> None:
+    """A new event, which empties every cache of the whole log."""
+    library.feed("feed-1").rate(library.index.paper_ids[0], 1)
+
+
+def time_views(browser: Browser, url: str, library: Library) -> pd.DataFrame:
+    rows = {}
+    for view in VIEWS:
+        first = seconds(visit(browser, url, view))
+        rate(library)
+        rows[view] = [first, *(seconds(visit(browser, url, view)) for _ in range(2))]
+    return pd.DataFrame(rows, ["first ever", "after a new event", "again"]).T
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--work", type=Path, default=Path("data/bench"))
     options = parser.parse_args()
-    library = build(options.data, options.work / "dashboard")
-    shutil.rmtree(library.store.path / "checkpoints", ignore_errors=True)
-    print(f"{library.sql('SELECT count(*) FROM log').iloc[0, 0]:,} events, load {os.getloadavg()[0]:.1f}")
-    server, rows = Server(library.store.path), {}
-    try:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            browser.new_context(viewport={"width": 1440, "height": 900})
-            for view in VIEWS:
-                rows[view] = {"first ever": seconds(visit(browser, server.url, view))}
-                library.feed("feed-1").rate(
-                    library.index.paper_ids[0], 1
-                )  # which empties every cache of the log
-                rows[view]["after a new event"] = seconds(visit(browser, server.url, view))
-                rows[view]["again"] = seconds(visit(browser, server.url, view))
-            print("Seconds from the browser's request to the last chart drawn:")
-            print(pd.DataFrame(rows).T.to_string(float_format="{:.2f}".format))
+    small, large = build(options.data, options.work)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser.new_context(viewport={"width": 1440, "height": 900})
+        with served(small) as url:
+            baseline = time_views(browser, url, small)["after a new event"]
+        with served(large) as url:
+            table = time_views(browser, url, large)
+            table = table.assign(baseline=baseline, ratio=table["after a new event"] / baseline)
+            count = large.sql("SELECT count(*) FROM log").iloc[0, 0]
+            print(f"Seconds from the browser's request to the last chart drawn, at {count:,} events:")
+            print(table.to_string(float_format="{:.2f}".format), flush=True)
 
-            library.feed("feed-1").rate(library.index.paper_ids[0], -1)
-            pages = [visit(browser, server.url, view) for view in [*VIEWS, *VIEWS][:10]]
+            rate(large)
+            pages = [visit(browser, url, view) for view in [*VIEWS, *VIEWS][:10]]
             slowest = max(map(seconds, pages))
-            print(f"Ten viewers at once, with no error: the slowest took {slowest:.1f} s")
-    finally:
-        server.stop()
+            print(f"Ten viewers at once, in one browser, with no error: the slowest took {slowest:.1f} s")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def top_terms(terms: pd.DataFrame, measure: str) -> alt.Chart:
     return _clickable(chart, "term", *["action"] * (measure != "shown")).encode(
         alt.X(f"{measure}:Q", title=None, axis=WHOLE),
         alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelOverlap=False, labelLimit=150)),
-        tooltip=["term:N", "status:N", "shown:Q", "thumb up:Q", "thumb down:Q"],
+        tooltip=["term:N", "status:N", alt.Tooltip(f"{measure}:Q", format=",")],
     )
 
 

@@ -1,6 +1,5 @@
 import json
 from datetime import datetime
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -26,10 +25,6 @@ def impression(*papers, policy="fresh", gamma=4.0, **fields):
     )
 
 
-def address(page_name):
-    return "" if page_name == "overview" else page_name
-
-
 def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
@@ -53,7 +48,3 @@ def download(page, button):
     with page.expect_download() as started:
         button.click()
     return started.value.path()
-
-
-def keep_to_loopback(page):
-    page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), lambda it: it.abort())
