@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -20,6 +21,7 @@ ENCODERS = {
     None: "MiniLM, or the papers' own vectors: the best ranking",
     "lsa": "LSA: seconds, and no download",
 }
+_preview = st.cache_data(max_entries=20, ttl=600, show_spinner="Reading")(preview)
 
 
 def choose_encoder(library: Library, key: str) -> str | None:
@@ -73,9 +75,7 @@ def _ask(path: Path, key: str, expanded: bool) -> Options:
             options = _options(key)
         with above:
             try:
-                found = st.cache_data(preview, max_entries=20, ttl=600, show_spinner="Reading")(
-                    path, options.sheet
-                )
+                found = _preview(path, options.sheet)
             except LimeadeError as error:
                 st.warning(plain(str(error)))
                 return options
@@ -126,7 +126,7 @@ def _options(key: str) -> Options:
             key=f"labels-{key}",
             placeholder="save=like, hide=dislike, 0=none",
         )
-        order = st.segmented_control(
+        order: Any = st.segmented_control(
             "Dates like 03/04/2024 (`--date-order`)", ["day-first", "month-first"], key=f"order-{key}"
         )
         sheet = st.text_input("Sheet of a workbook (`--sheet`)", key=f"sheet-{key}")

@@ -151,10 +151,12 @@ def _pages(
     """
     store, key = client.store, f"arxiv {search}"
     state = store.get(key, {})
-    mark, asked = state.get("newest"), [since and since.isoformat(), limit]
-    floor = asked[0] or ("" if limit or not mark else (date.fromisoformat(mark) - OVERLAP).isoformat())
+    mark, first_day = state.get("newest"), since.isoformat() if since else ""
+    asked = [first_day, limit]
+    floor = first_day or ("" if limit or not mark else (date.fromisoformat(mark) - OVERLAP).isoformat())
     limit = limit or (None if floor else FIRST_FETCH)
-    run = state["run"] if state.get("asked") == asked else {"start": 0, "done": 0, "until": "", "top": ""}
+    fresh = {"start": 0, "done": 0, "until": "", "top": ""}
+    run: dict[str, Any] = state["run"] if state.get("asked") == asked else fresh
     while True:
         window = ""
         if floor or run["until"]:

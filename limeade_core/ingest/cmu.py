@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from limeade_core.errors import LimeadeError
+from limeade_core.ingest import limits
+from limeade_core.ingest.formats import naming
+from limeade_core.ingest.source import encoding
 
 MOST_BYTES = 200 * 10**6  # the whole corpus's larger file has 76 MB
 STARTS = {"plots": r"\d+\t[^\t\n]*\w [^\t\n]*(\n\s*\d+\t[^\t\n]*(\n|$)|\s*$)", "films": r"\d+\t/m/\w+\t"}
@@ -23,7 +24,8 @@ def joined(paths: Sequence[Path]) -> Iterator[dict[Path, Path | None]]:
     if len(found) == 1:
         raise LimeadeError(
             f"{next(iter(found.values())).name} looks like half of the CMU Movie Summary Corpus. Import "
-            "plot_summaries.txt and movie.metadata.tsv together, or give the file a header. Nothing was imported."
+            "plot_summaries.txt and movie.metadata.tsv together, as they were distributed, "
+            "or give the file a header. Nothing was imported."
         )
     if not found:
         yield {}
@@ -38,10 +40,6 @@ def joined(paths: Sequence[Path]) -> Iterator[dict[Path, Path | None]]:
         yield {found["plots"]: both, found["films"]: None}
 
 
-def _decoded(data: bytes) -> str:
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
-
-
 def _kind(path: Path) -> str | None:
     if not path.is_file():
         return None
@@ -52,10 +50,10 @@ def _kind(path: Path) -> str | None:
 
 
 def _rows(path: Path, fields: int) -> Iterator[tuple[int, list[str]]]:
-    if path.stat().st_size > MOST_BYTES:
-        raise LimeadeError(f"Cannot import {path.name}: the limit for this format is {MOST_BYTES:,} bytes.")
-    if not (text := _decoded(path.read_bytes())):
-        raise LimeadeError(f"Cannot import {path.name}: it is not text. Save it as UTF-8.")
+    with naming(path.name):
+        limits.check(path.stat().st_size, MOST_BYTES, "bytes for this format")
+        data = path.read_bytes()
+        text = data.decode(encoding(data))
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         cells = [cell.strip() for cell in line.split("\t", fields - 1)]
         if len(cells) == fields and cells[0].isdigit():

@@ -17,7 +17,9 @@ DOWN = (
     "dislike disliked down downvote thumbdown thumbsdown no n false f negative neg irrelevant notrelevant "
     "exclude excluded bad - 👎"
 )
-WORDS = dict.fromkeys(UP.split(), 1) | dict.fromkeys(DOWN.split(), -1)
+WORDS: dict[str | float, int] = {
+    word: label for words, label in ((UP, 1), (DOWN, -1)) for word in words.split()
+}
 NONE = 0
 """The row gives no opinion."""
 
@@ -31,7 +33,7 @@ def _spelling(cell: str) -> str | float:
 
 
 def meanings(given: Options) -> dict[str | float, int]:
-    known = {**WORDS, "none": NONE, "skip": NONE, 1.0: 1, -1.0: -1}
+    known: dict[str | float, int] = {**WORDS, "none": NONE, "skip": NONE, 1.0: 1, -1.0: -1}
     for label, meaning in given.labels.items():
         if _spelling(str(meaning)) not in known:
             raise LimeadeError(
@@ -45,7 +47,7 @@ def parse(cells: pd.Series, options: Options, unit: str, *, screening: bool) -> 
     spelt = {cell: _spelling(cell) for cell in cells.unique()}
     given = meanings(options)
     numbers = {value for value in spelt.values() if isinstance(value, float)} - set(given)
-    known: dict[str | float, int] = {key(blank): NONE for blank in MISSING} | WORDS
+    known: dict[str | float, int] = {**dict.fromkeys(map(key, MISSING), NONE), **WORDS}
     if options.threshold is not None:
         known |= {number: 1 if number >= options.threshold else -1 for number in numbers}
     elif numbers <= {-1, 1} or numbers <= {0, 1}:

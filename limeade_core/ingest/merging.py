@@ -111,7 +111,7 @@ class Merger:
     def _name(self, paper: Paper, names: list[str]) -> bool:
         unused = [name for name in names if name not in self.by_id and name != paper["paper_id"]]
         self.by_id |= dict.fromkeys(unused, paper)
-        self.aliases |= dict.fromkeys(unused, paper["paper_id"])
+        self.aliases |= dict.fromkeys(unused, str(paper["paper_id"]))
         return bool(unused)
 
     def _merge(self, old: Paper, new: Paper) -> tuple[str, str]:

@@ -92,9 +92,9 @@ def workbook(source: Source) -> Batches:
         )
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     sheets = {
-        name: [list(map(_text, row)) for row in rows]
+        name: [list(map(_text, row)) for row in cells]
         for name in ([wanted] if wanted else visible)
-        if (rows := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
+        if (cells := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
     }
     if not sheets:
         raise LimeadeError("it is empty.")

@@ -117,6 +117,17 @@ def test_latex_in_bibtex(desk, latex, text):
     assert desk.papers("title") == [text]
 
 
+def test_the_two_files_of_the_cmu_movie_corpus(desk):
+    plots = "11\tAn ant leaves home. {{Plot}}\n12\tA bee finds work.\n"
+    films = '11\t/m/0a\tCafé ant\t1999-04-02\t\t90\t{}\t{}\t{"/m/1": "Drama", "/m/2": "Comedy"}\n'
+    assert "half of the CMU" in desk.refusal(plots)
+    desk.library.import_files([desk.file(films, "films.tsv"), desk.file(plots, "plots.txt")], index=False)
+    assert desk.papers("title", "abstract", "year", "categories") == [
+        ("Café ant", "An ant leaves home.", 1999, ["Drama", "Comedy"]),
+        ("Film 12", "A bee finds work.", None, []),
+    ]
+
+
 def test_a_saved_arxiv_reply(desk):
     desk.load(arxiv_server.feed(map(arxiv_server.entry, range(2)), 2), "query.xml")
     assert desk.papers("paper_id") == ["2405.00000", "2405.00001"]
