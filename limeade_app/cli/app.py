@@ -48,9 +48,7 @@ def serve(
 @click.option(
     "--share", is_flag=True, help="Listen on every interface. Whoever has not signed in is read-only."
 )
-@click.option(
-    "--address", help="Listen here instead. Any address but this machine's own implies read-only visitors."
-)
+@click.option("--address", help="Listen here instead. Any address but loopback implies read-only visitors.")
 @click.option(
     "--secrets",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
