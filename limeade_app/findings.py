@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from limeade_app.charts import overview as charts
@@ -30,7 +29,7 @@ class Finding:
     question: str
     answer: str = NOT_RUN
     notes: list[str] = field(default_factory=list)
-    charts: list[alt.TopLevelMixin] = field(default_factory=list)
+    charts: list[Any] = field(default_factory=list)
     table: pd.DataFrame | None = None
 
 

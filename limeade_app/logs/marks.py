@@ -51,5 +51,5 @@ def _in_words(mark: dict[str, Any]) -> str:
         counts = (f"{mark[name]}{'+' * (mark[name] >= EXACT)} {name}" for name in ("ratings", "thumbs"))
         return "feeds with " + " and ".join(counts)
     days = " to ".join(dict.fromkeys(filter(None, [mark.get("period"), mark.get("until")])))
-    feeds = "feeds" in mark and f"{mark['feeds']} feeds"
+    feeds = f"{mark['feeds']} feeds" if "feeds" in mark else None
     return ", ".join(filter(None, [mark.get("action"), mark.get("term"), feeds, days]))

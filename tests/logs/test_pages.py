@@ -104,4 +104,6 @@ def test_markup_stays_text_in_every_page_chart_and_download(page, serve, used):
     visit(page, server, f"feed?{urlencode({'feed': MARKUP})}")
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
     expect_only_text()
+    visit(page, server, f"?{urlencode({'run': '![a](b) *e* $d$'})}")  # an error that quotes its input
+    expect(page.get_by_text("There is no run '![a](b) *e* $d$'")).to_be_visible()
     assert mishaps == []
