@@ -15,8 +15,8 @@ from limeade_core.store import Store
 LABEL = "Generated photos: these are drawings, told apart by their colours alone."
 FOLDER = "generated-photos"
 WIDTH, HEIGHT = 240, 180
-SKIES = [(150, 205, 240), (200, 205, 215), (50, 60, 105)]
-GROUNDS = [(85, 160, 85), (220, 200, 150), (45, 110, 170), (110, 110, 115)]
+SKY = (150, 205, 240)
+GROUNDS = [(85, 160, 85), (220, 200, 150), (45, 110, 170)]
 TOYS = {
     "ball": ((220, 40, 45), [(np.cos(turn), np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 24)]),
     "kite": ((245, 215, 40), [(0, -1.2), (0.9, -0.3), (0, 1.3), (-0.9, -0.3)]),
@@ -50,14 +50,14 @@ def draw(folder: Path, count: int) -> None:
     """Write a COCO-format set."""
     rng, images, annotations = np.random.default_rng(0), [], []
     for number in range(count):
-        picture = Image.new("RGB", (WIDTH, HEIGHT), tuple(rng.choice(SKIES)))
+        picture = Image.new("RGB", (WIDTH, HEIGHT), SKY)
         pen = ImageDraw.Draw(picture)
-        left, right = rng.uniform(40, 110, 2)
+        left, right = rng.uniform(110, 160, 2)
         pen.polygon([0, left, WIDTH, right, WIDTH, HEIGHT, 0, HEIGHT], tuple(rng.choice(GROUNDS)))
         for place, toy in enumerate(rng.permutation(list(TOYS))[: rng.integers(1, 3)]):
             colour, shape = TOYS[toy]
-            centre = rng.uniform((40, 45), (80, 140)) + np.array([120 * ((place + number) % 2), 0])
-            outline = (centre + np.array(shape) * rng.uniform(18, 32)).ravel().tolist()
+            centre = rng.uniform((55, 60), (65, 120)) + np.array([120 * ((place + number) % 2), 0])
+            outline = (centre + np.array(shape) * rng.uniform(36, 50)).ravel().tolist()
             pen.polygon(outline, colour)
             annotations.append({"image_id": number, "category_id": toy, "segmentation": [outline]})
         images.append({"id": number, "file_name": f"drawing-{number:03}.png"})

@@ -1,6 +1,7 @@
 """A photo classifier that takes advice on superpixels: the paper's update, and the default."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -152,6 +153,8 @@ class DefaultLearner(Learner):
     """Times as many neighbours: what a class is not is far more varied than what it is."""
     OWN_SHARE = 0.15
     """Of the centroid, for the superpixels themselves."""
+    THRESHOLD, SLACK = 0.7, 0.1
+    """In standard deviations above the mean score. The slack is for each example of the smaller side."""
     DIMENSIONS, REFERENCE_PHOTOS = 256, 400
 
     def __init__(self, photos: Photos, reference: np.ndarray | None = None) -> None:
@@ -159,7 +162,7 @@ class DefaultLearner(Learner):
         rows = (np.arange(len(photos)) if reference is None else reference)[: self.REFERENCE_PHOTOS]
         self._centre = _root(photos.vectors[rows]).mean(0)
         super().__init__(photos)
-        sample = photos.regions(rows)
+        self._reference, sample = self.features[rows], photos.regions(rows)
         self._region_centre = sample.mean(0)
         _, spread, axes = randomized_svd(
             _unit(sample - self._region_centre), self.DIMENSIONS, n_iter=1, random_state=0
@@ -184,6 +187,13 @@ class DefaultLearner(Learner):
         found, pi = super().get_instance(region, a, pool, k)
         shares = np.float32([self.OWN_SHARE, *pi / pi.sum() * (1 - self.OWN_SHARE)])
         return np.vstack([self.transform(self.vector(region)), found]), shares
+
+    def retrain(self, X_L: list[Instance]) -> Model:
+        """A few examples rank well but place the threshold badly: one thumb could let every photo in."""
+        weights, intercept = super().retrain(X_L)
+        slack = self.SLACK * min(Counter(each.y for each in X_L).values())
+        spread = (self._reference @ weights).std()  # the features are centred, so the mean is about 0
+        return Model(weights, -np.clip(-intercept, *(self.THRESHOLD + np.array([-slack, slack])) * spread))
 
     def match(self, region: Region, row: int) -> int:
         """The photo's superpixel that is most like the region."""

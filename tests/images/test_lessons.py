@@ -46,6 +46,20 @@ def test_a_thumb_moves_the_photos_with_such_a_superpixel(lesson, action):
     assert advised.learner.match(advised.advice[0][0], closest[0]) in photos.showing(closest[0], "ball")
 
 
+@pytest.mark.parametrize("action", [1, -1])
+def test_a_lone_thumb_lets_in_neither_every_photo_nor_none(lesson, action):
+    for superpixel in range(0, 20, 4):
+        scores = lesson.learner.fit(lesson.labels, [(Region(9, (superpixel,)), action)]).scores
+        assert 0.1 < (scores(lesson.learner.features) > 0).mean() < 0.5
+
+
+def test_enough_labels_teach_a_class_that_most_photos_show(learner):
+    has = (learner.photos.classes["ball"] | learner.photos.classes["kite"]).to_numpy()
+    model = learner.fit(dict(enumerate(np.where(has, 1, -1)[:100])))
+    assert has.mean() > 0.55
+    assert ((model.scores(learner.features) > 0) == has)[100:].mean() > 0.9
+
+
 def test_advice_is_an_event_that_can_be_undone_redone_and_withdrawn(lesson):
     photos = lesson.learner.photos
     photo_id, store = photos.ids[sides(photos)[0][1]], photos.album.store
