@@ -61,7 +61,8 @@ def scripted_answer(person, rng, effect=0.0, seconds=30.0):
     elif step.kind == "blind":
         favoured = person.blind["lists"][person.conditions.index(best)]
         given["answers"] = [
-            int(rng.random() < 0.5 + effect * (each in favoured)) for each in person.blind["together"]
+            int(rng.random() < 0.5 + (effect if each in favoured else -effect))
+            for each in person.blind["together"]
         ]
     elif step.kind == "item":
         values = person.item(step)["values"]
@@ -90,7 +91,7 @@ def take_part(study, name, *, until="end", seed=0, **how):
     person, rng = Hurried(study, name), np.random.default_rng([seed, int(name[1:])])
     while person.step.kind != until:
         if person.step.kind == "curate" and person.conditions[person.step.part - 1].interface == "limeade":
-            person.feed(person.step.part).advise("attention", -1)
+            person.feed(person.step.part).advise("attention", 1, strength=8)
         person.answer(person.step.key, scripted_answer(person, rng, **how))
     events.append(study.store, person.owner, list(person.records.values()), scope="study")
     return Participant(study, name)

@@ -59,6 +59,7 @@ def test_the_feed_study(page, serve, library):
     study = create(library, "feed")
     server, received = start(page, serve, study)
     go_on(page, "consent", "I agree")
+    at(page, "introduction")
     other = take_part(study, "P002", until="comment")
     other.answer("comment", {"answers": ["a private remark"]})
     go_on(page, "introduction")
