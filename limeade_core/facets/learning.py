@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 
 from limeade_core.facets.classifiers import Classifiers, columns_key, counts_of, features
@@ -100,10 +101,24 @@ def _some(mask: np.ndarray) -> np.ndarray:
 
 def _scorers(x: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Weights and biases of two scores a value: ridge regression, and then each term's log odds ratio."""
-    ridge = Ridge(RIDGE, solver="sparse_cg", tol=1e-3).fit(x, y)
+    weights, bias = ridge(x, y)
     holds, base = x.sign().T, (y.sum(axis=0) + 1) / (len(y) + 2)
     odds = logit((holds @ y + SMOOTHING * base) / (holds.sum(axis=1)[:, None] + SMOOTHING)) - logit(base)
-    return np.hstack([np.atleast_2d(ridge.coef_).T, odds]), np.hstack([ridge.intercept_, np.zeros_like(base)])
+    return np.hstack([weights, odds]), np.hstack([bias, np.zeros_like(base)])
+
+
+def ridge(x: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As scikit-learn's, which solves for one column of `y` after another. All at once is several times as fast."""
+    mean, scale = y.mean(axis=0), y.std(axis=0).clip(1e-3)
+    target = x.T @ ((y - mean) / scale)
+
+    def normal(weights: np.ndarray) -> np.ndarray:
+        scores = x @ weights.reshape(target.shape)
+        return (x.T @ (scores - scores.mean(axis=0))).ravel() + RIDGE * weights
+
+    solution, _ = cg(LinearOperator((target.size,) * 2, normal, dtype=x.dtype), target.ravel(), rtol=1e-3)
+    weights = solution.reshape(target.shape) * scale
+    return weights, mean - x.mean(axis=0) @ weights
 
 
 def _blend(scores: np.ndarray, truth: np.ndarray) -> Model:

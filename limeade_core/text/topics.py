@@ -9,7 +9,10 @@ REPEATS = 0.45  # the least further mentions of a one-word topic in a paper that
 PAIR_REPEATS = 0.3  # the same for a pair that is in no title, or ends in a word like "models" or "datasets"
 FEWEST = 4  # papers that hold a topic; fewer will do in a small collection
 ABSTRACT = 220  # words and marks; shorter texts have less room to repeat
-_ARTICLES = np.array([phrase(word).code for word in ("a", "an", "the")], np.uint64)
+_ARTICLES, _PREPOSITIONS = (
+    np.array([phrase(word).code for word in words.split()], np.uint64)
+    for words in ("a an the", "for in of on")
+)
 _TO, _FULL_STOP = phrase("to").code, Stream.of([""]).code[0]
 
 
@@ -51,7 +54,9 @@ def read_as_topics(
     begins = share(~stream.hyphenated[starts - 1], 1, 1) > 0.5
     is_noun = share(np.isin(stream.code[last + 1], _ARTICLES), 0, 4) < 0.1
     if length > 1:
-        is_noun &= share((stream.code[starts - 1] == _TO) & ~stream.hyphenated[starts - 1], 0, 4) < 0.15
+        # "to answer questions" is a verb. "approaches to red teaming" is not, since it also follows "for".
+        before = np.where(stream.hyphenated[starts - 1], _FULL_STOP, stream.code[starts - 1])
+        is_noun &= share(before == _TO, 0, 4) < 0.15 + share(np.isin(before, _PREPOSITIONS))
     led = stream.kind[starts - 1] >= GENERIC
     leads = pd.DataFrame({"number": number[led], "word": stream.code[starts[led] - 1]}).value_counts()
     same_lead = leads.groupby("number").max().reindex(range(len(count)), fill_value=0).to_numpy()

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.calibration import calibration_curve
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import f1_score
 
 from limeade_core import Library, LimeadeError
@@ -47,6 +47,14 @@ def test_the_papers_recipe_is_logistic_regression_on_counts_of_single_words(shar
     facet = Facet(learnt, "vision")
     np.testing.assert_allclose(facet.confidence[held], expected, atol=0.02)
     np.testing.assert_array_equal(facet.predicted, facet.confidence > 0.5)
+
+
+def test_ridge_agrees_with_scikit_learn(shared_facets):
+    x, y = shared_facets.learnt.features, truth_of(shared_facets.index, list(TOPICS)).astype(np.float32)
+    weights, bias = learning.ridge(x, y)
+    np.testing.assert_allclose(
+        x @ weights + bias, Ridge(learning.RIDGE).fit(x.toarray(), y).predict(x), atol=0.005
+    )
 
 
 def test_f1_and_the_reliability_diagram_agree_with_scikit_learn(shared_facets):

@@ -1,7 +1,9 @@
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from limeade_app import ROOT
+from limeade_core.text.vocabulary import Vocabulary
 from simulations.sample import generate
 
 WORDING = ROOT / "data/sample/wording.toml"
@@ -39,3 +41,12 @@ def test_readers_rate_in_time_order_and_thumb_what_they_just_read_not_always_rig
         term.casefold() in texts[paper] for term, paper in zip(thumbs.term, read.paper_id, strict=True)
     )
     assert 0.6 < (thumbs.label == read.label).mean() < 0.97
+
+
+def test_what_the_papers_are_about_can_be_shown_as_terms(sample):
+    papers, log = sample
+    vocabulary = Vocabulary.learn(
+        *(pa.chunked_array([papers[part].tolist()]) for part in ("title", "abstract"))
+    )
+    columns = [column for name in log.feed_id.unique() if (column := vocabulary.column(name)) is not None]
+    assert vocabulary.is_topic[columns].mean() > 0.8
