@@ -4,29 +4,21 @@ from pathlib import Path
 
 import click
 
-from limeade_core import Library
+from benchmarks import stores
 from limeade_core.snapshot import Snapshot
 from limeade_core.store.events import Event
 from limeade_core.text.search import search
 
-SUBJECTS = (
-    "depth estimation",
-    "skin lesions",
-    "fake news",
-    "long context",
-    "web agents",
-    "mental health",
-    "backdoor attacks",
-    "music",
-)
+SUBJECTS = ("object tracking", "sentiment analysis", "game theory", "face recognition", "reward models")
 
 
 @click.command()
-@click.option("--store", type=click.Path(exists=True, path_type=Path), required=True)
+@stores.data_option
+@stores.work_option
 @click.argument("subjects", nargs=-1)
-def main(store: Path, subjects: tuple[str, ...]) -> None:
+def main(data: Path, work: Path, subjects: tuple[str, ...]) -> None:
     """Each feed likes its subject's first three search results, then thumbs up the first term shown."""
-    index = Library.open(store).index
+    index = stores.sample(data, work, "arxiv").index
     for subject in subjects or SUBJECTS:
         log = [Event("rating", index.paper_ids[row], label=1) for row in search(index, subject)[:3]]
         seeded = Snapshot(index, log)

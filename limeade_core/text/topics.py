@@ -8,6 +8,7 @@ from limeade_core.text.words import CONTENT, GENERIC, STOP, VAGUE, Stream, phras
 REPEATS = 0.45  # the least further mentions of a one-word topic in a paper that has it, on average
 PAIR_REPEATS = 0.3  # the same for a pair that is in no title, or ends in a word like "models" or "datasets"
 FEWEST = 4  # papers that hold a topic; fewer will do in a small collection
+TITLE_IN = 2_500  # papers; among so many a topic is in one title, and among more in two
 ABSTRACT = 220  # words and marks; shorter texts have less room to repeat
 _ARTICLES, _PREPOSITIONS = (
     np.array([phrase(word).code for word in words.split()], np.uint64)
@@ -39,13 +40,14 @@ def read_as_topics(
     in_title = stream.text[starts] < papers
     usual = max(in_title.sum(), 1) / max(len(in_title), 1)
     titled = share(in_title, usual, 1 / usual) / usual
+    in_titles = np.bincount(number, in_title) >= min(papers // TITLE_IN, 2)
     kinds = np.array([share(stream.kind[starts]), share(stream.kind[last])])
     if length == 1:
-        is_subject = (kinds[0] == CONTENT) & is_repeated(REPEATS)
+        is_subject = (kinds[0] == CONTENT) & in_titles & is_repeated(REPEATS)
     else:
         is_specific = (kinds.max(axis=0) == CONTENT) & (kinds.min(axis=0) >= VAGUE)
         is_title, recurs = (kinds.max(axis=0) >= VAGUE) & (share(in_title) > 0), is_repeated(PAIR_REPEATS)
-        is_subject = (is_specific & recurs) | (is_title & (recurs | (kinds[1] > GENERIC)))
+        is_subject = (is_specific & recurs) | (is_title & (recurs | (in_titles & (kinds[1] > GENERIC))))
 
     # A topic is a whole noun phrase: not a verb before its object, nor the tail of a longer term.
     ends = share((stream.kind[last + 1] <= STOP) & ~stream.hyphenated[last], 0.5, 1) > 0.3
