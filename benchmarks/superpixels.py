@@ -18,23 +18,25 @@ DELETED = 3
 
 @click.command()
 @click.option("--store", type=click.Path(exists=True, path_type=Path), required=True)
-@click.option(
-    "--photos", "count", type=click.IntRange(2), default=6, help="LIME takes about a minute for each."
-)
-def main(store: Path, count: int) -> None:
-    """The fall in log-odds, on a test photo of each of the first classes, for its 10-shot model."""
+@click.option("--samples", type=click.IntRange(2), default=100, help="For LIME; the paper's has 500.")
+def main(store: Path, samples: int) -> None:
+    """The fall in log-odds, on a test photo of each class, for its 10-shot model."""
     photos, progress, rows = indexed_photos(store), ProgressBar(), []
     learner, held = DefaultLearner(photos), study.validation_photos(photos, 0)
-    for name in study.default_classes(photos)[:count]:
+    classes = study.default_classes(photos)
+    for name in classes:
         own = study.draw(photos, name, 10, 0, 0, held)
         model, row = learner.fit(own.labels), own.test[0][0]
-        sizes = {"contributions": learner.contributions(model, row), "LIME": learner.lime(model, row)}
+        sizes = {
+            "contributions": learner.contributions(model, row),
+            "LIME": learner.lime(model, row, samples),
+        }
         keys = np.vstack([*sizes.values(), generator(name).random((10, photos.counts[row]))])
         keep = (-keys).argsort().argsort() >= DELETED
         whole, *rest = learner.scores_with_only(model, row, np.vstack([np.ones_like(keep[0]), keep]))
         falls = whole - np.array(rest)
         rows.append((name, *falls[:2], falls[2:].mean(), spearmanr(*sizes.values()).statistic))
-        progress("Explaining photos", len(rows), count)
+        progress("Explaining photos", len(rows), len(classes))
     table = pd.DataFrame(rows, columns=["class", *sizes, "random", "rank correlation"]).set_index("class")
     print_frame(pd.concat([table, table.agg(["mean", "sem"])]).reset_index(names="class"), "table")
 

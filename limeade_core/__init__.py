@@ -7,12 +7,23 @@ from limeade_core.errors import LimeadeError
 
 if TYPE_CHECKING:
     from limeade_core.advice.advisable import Advisable
+    from limeade_core.advice.spaces import Columns
     from limeade_core.feed import Feed
+    from limeade_core.images.superpixels import Superpixels
     from limeade_core.library import Library
     from limeade_core.settings import FeedSettings
+    from limeade_core.text.word_space import Words
 
-__all__ = ["Advisable", "Feed", "FeedSettings", "Library", "LimeadeError"]
-_HOMES = {"Advisable": "advice.advisable", "Feed": "feed", "FeedSettings": "settings", "Library": "library"}
+__all__ = ["Advisable", "Columns", "Feed", "FeedSettings", "Library", "LimeadeError", "Superpixels", "Words"]
+_HOMES = {
+    "Advisable": "advice.advisable",
+    "Feed": "feed",
+    "FeedSettings": "settings",
+    "Library": "library",
+    "Columns": "advice.spaces",
+    "Superpixels": "images.superpixels",
+    "Words": "text.word_space",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -33,9 +33,9 @@ def test_no_test_or_validation_photo_is_labelled_shown_or_a_neighbour(photos):
         assert all(photos.classes["ball"][row] == (a > 0) for row, a in (own.labels | own.shown).items())
 
 
-def test_advice_on_the_object_beats_labels_and_the_whole_image(result):
+def test_advice_on_the_object_helps_more_than_advice_on_the_whole_image(result):
     means = result[result.shots == 2].groupby("arm").accuracy.mean()
-    assert means["limeade"] > max(means["baseline"], means["whole image"]) + 0.03
+    assert means["limeade"] > max(means["initial"], means["whole image"]) + 0.03
 
 
 def test_a_class_has_the_same_result_whatever_else_is_run(photos, result):
