@@ -73,7 +73,8 @@ def validation_photos(photos: Photos, seed: int) -> np.ndarray:
 
 def draw(photos: Photos, name: str, shots: int, run: int, seed: int, held: np.ndarray) -> Draw:
     rng, has = generator("images", seed, name, run), photos.classes[name].to_numpy()
-    labels, shown, test, pool = {}, {}, [], ~held
+    labels: dict[int, int] = {}
+    shown, test, pool = {}, [], ~held
     for label, side in ((1, has), (-1, ~has & photos.annotated)):
         rows = rng.permutation(np.flatnonzero(side & ~held))
         tested, rest = np.split(rows, [len(rows) // 3])

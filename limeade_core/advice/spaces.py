@@ -140,5 +140,5 @@ class Columns(Vocabulary):
                 words = np.where(values.astype(float) > self.cuts_[column], f"{name} high", f"{name} low")
             else:
                 words = f"{name} = " + values.astype(str)
-            described.append(np.where(values.isna(), None, words))
+            described.append(np.where(values.isna(), np.array(None), words))
         return np.column_stack(described)

@@ -85,7 +85,7 @@ class Album:
             progress("Reading photos", done, len(found.sources))
         if not rows:
             reasons = "".join(f" {name}: {reason}." for name, reason in found.skipped[:3])
-            raise LimeadeError(f"Found no readable photo in {path}.{reasons}")
+            raise LimeadeError(f"Found no readable photo.{reasons}")
         with FileLock(self.folder / "catalogue.lock"):
             old = self.catalogue
             merged = pd.DataFrame.from_dict(rows, orient="index").combine_first(old).sort_index()

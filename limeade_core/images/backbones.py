@@ -10,7 +10,7 @@ from limeade_core.errors import LimeadeError
 RESNET = "microsoft/resnet-50"
 COLOURS = "colours"
 SIDE = 224
-IMAGENET_MEAN, IMAGENET_STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+IMAGENET_MEAN, IMAGENET_STD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 Backbone = Callable[[np.ndarray], np.ndarray]
 """From bytes of shape (pictures, SIDE, SIDE, 3) to features of shape (pictures, rows, columns, channels)."""
@@ -48,4 +48,4 @@ def colour_histograms(pictures: np.ndarray) -> np.ndarray:
     band = np.arange(SIDE) // 16
     cells = band[:, None] * (SIDE // 16) + band
     counts = [np.bincount((cells * 64 + own).ravel(), minlength=(cells.max() + 1) * 64) for own in colours]
-    return np.float32(counts).reshape(len(pictures), SIDE // 16, SIDE // 16, 64) / 16
+    return np.array(counts, np.float32).reshape(len(pictures), SIDE // 16, SIDE // 16, 64) / 16

@@ -185,7 +185,7 @@ class DefaultLearner(Learner):
 
     def get_instance(self, region: Region, a: int, pool: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         found, pi = super().get_instance(region, a, pool, k)
-        shares = np.float32([self.OWN_SHARE, *pi / pi.sum() * (1 - self.OWN_SHARE)])
+        shares = np.array([self.OWN_SHARE, *pi / pi.sum() * (1 - self.OWN_SHARE)], np.float32)
         return np.vstack([self.transform(self.vector(region)), found]), shares
 
     def retrain(self, X_L: list[Instance]) -> Model:

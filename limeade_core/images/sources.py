@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -60,17 +61,17 @@ def find(path: Path, *, outside: Path) -> Found:
 
 
 def _add_coco(content: dict[str, Any], folder: Path, photos: list[Path], found: Found) -> None:
-    classes = {category["id"]: str(category["name"]) for category in content["categories"]}
+    classes = {category["id"]: str(category["name"]).strip() for category in content["categories"]}
     outlines: dict[Any, Outlines] = defaultdict(dict)
     for annotation in content.get("annotations", []):
         own = outlines[annotation["image_id"]]
         own.setdefault(classes[annotation["category_id"]], []).extend(_polygons(annotation))
     by_name = defaultdict(list)
     for photo in photos:
-        by_name[photo.name].append(photo)
+        by_name[normalize("NFC", photo.name)].append(photo)  # macOS spells accents otherwise
     for image in content["images"]:
         name = Path(image["file_name"].replace("\\", "/"))
-        namesakes = by_name[name.name]
+        namesakes = by_name[normalize("NFC", name.name)]
         matches = [photo for photo in namesakes if photo in (folder / name, folder / "images" / name)]
         matches = matches or [photo for photo in namesakes if photo.parts[-len(name.parts) :] == name.parts]
         matches = matches or namesakes
@@ -79,8 +80,8 @@ def _add_coco(content: dict[str, Any], folder: Path, photos: list[Path], found: 
             found.skipped.append((str(name), reason))
             continue
         size = (int(image["width"]), int(image["height"])) if image.get("width") else None
-        own = outlines[image["id"]] if "annotations" in content else None
-        found.sources.append(Source(matches[0], own, size))
+        shown = outlines[image["id"]] if "annotations" in content else None
+        found.sources.append(Source(matches[0], shown, size))
 
 
 def _polygons(annotation: dict[str, Any]) -> list[list[float]]:

@@ -70,6 +70,12 @@ def test_the_layout_that_coco_is_published_in(empty, folder, encoding):
     assert empty.catalogue.outlines.notna().all()
 
 
+def test_a_file_name_as_macos_spells_it(empty, folder):
+    (folder / "drawing-000.png").rename(folder / "cafe\u0301.png")
+    edit(folder, lambda content: content["images"][0].update(file_name="caf\u00e9.png"))
+    assert empty.add(folder / "instances.json") == (6, 0, [])
+
+
 def test_an_object_with_a_run_length_mask_is_its_box(empty, folder):
     crowd = {"image_id": 0, "category_id": "ball", "segmentation": {"counts": "x"}, "bbox": [0, 0, 24, 18]}
     edit(folder, lambda content: content.update(annotations=[crowd]))
