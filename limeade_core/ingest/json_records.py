@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from email.utils import parsedate_to_datetime
 from typing import IO, Any
 
 from limeade_core.errors import LimeadeError
@@ -88,7 +89,9 @@ def openalex(work: dict[str, Any]) -> dict[str, Any]:
 
 
 def _snapshot(paper: dict[str, Any]) -> dict[str, Any]:
+    # The general parser of dates would take as long as all the rest.
+    created = parsedate_to_datetime(paper["versions"][0]["created"]) if paper.get("versions") else None
     return {
         "authors": [" ".join([first, last, *rest]) for last, first, *rest in paper["authors_parsed"] or []],
-        "published": paper["versions"][0]["created"] if paper.get("versions") else None,
+        "published": created and created.date().isoformat(),
     }

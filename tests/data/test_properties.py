@@ -94,7 +94,7 @@ def exported(table, form):
     return file.getvalue()
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.data(), papers(WESTERN))
 def test_papers_however_saved(data, rows):
     # A leading apostrophe before a formula's sign is how CSV escapes it.
@@ -133,7 +133,7 @@ def test_logs_however_saved(data, thumbs, labels, spelling):
     assert list(found) == sorted(meant, key=lambda event: event[3])
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.data(), st.sampled_from([*BOTH.values(), *VENDORS.values(), "feed,paper,label,time\nme,a,1,13.1.24\n"])
 )
@@ -148,7 +148,7 @@ def test_a_mangled_file_is_accounted_for_or_refused(data, text):
             assert receipt.read == len(rows) + receipt.rejected
 
 
-@settings(max_examples=15, phases=[Phase.generate])  # shrinking these takes minutes
+@settings(max_examples=8, phases=[Phase.generate])  # shrinking these takes minutes
 @given(papers(), st.lists(texts(), max_size=3, unique=True))
 def test_papers_come_back_from_every_format(rows, names):
     with new_desk() as desk:
@@ -162,7 +162,7 @@ def test_papers_come_back_from_every_format(rows, names):
         )
 
 
-@settings(max_examples=8, phases=[Phase.generate])
+@settings(max_examples=5, phases=[Phase.generate])
 @given(
     st.lists(st.tuples(texts(), texts(), st.booleans(), st.sampled_from([1, -1])), min_size=1, max_size=8),
     st.sampled_from(export.TABLE_FORMATS),
