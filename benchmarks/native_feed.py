@@ -18,7 +18,7 @@ if "desk" not in st.session_state:
 desk: Desk = st.session_state.desk
 
 
-def button(label: str, key: str, **message: object) -> None:
+def button(label: str, key: str, /, **message: object) -> None:
     st.button(label, key=key, on_click=lambda: desk.act([{"id": Event("undo").event_id, **message}]))
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from sentencex import segment
 
 from limeade_core.text.index import Index
+from limeade_core.text.tfidf import with_data
 
 METHODS = ("shares", "equation-1")
 LEVELS = 5
@@ -33,8 +34,9 @@ class Sentences:
 
     def term_shares(self, item: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
         """Sentences by terms: each term's contribution to the item's score, split evenly among its mentions."""
-        each = item.toarray()[0] * weights / np.maximum(self.counts.sum(axis=0), 1)
-        return sparse.csr_array(self.counts * each)
+        columns, counts = self.counts.indices, self.counts.data
+        each = item.toarray()[0, columns] * weights[columns] / np.bincount(columns, counts)[columns]
+        return with_data(self.counts, counts * each)
 
 
 def relative(shares: np.ndarray) -> np.ndarray:
