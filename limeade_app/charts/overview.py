@@ -32,7 +32,7 @@ def gain(by_size: pd.DataFrame) -> alt.LayerChart:
     """Of one ranker, with the 95% interval."""
     numbers = ["gain", "gain_low", "gain_high"]
     base = alt.Chart(by_size[by_size.arm == "limeade"][["labels", "verdict", *numbers]], height=HEIGHT)
-    y = {"title": "Gain from advice, 95% interval", "axis": alt.Axis(format="+.3~f", tickCount=5)}
+    y = {"title": "Gain from advice, 95% interval", "axis": alt.Axis(tickCount=5)}
     return alt.layer(
         base.mark_rule(color=GREY).encode(y=alt.datum(0)),
         base.mark_rule(color=GREEN, strokeWidth=2).encode(

@@ -19,7 +19,7 @@ def draw(visit: Visit, filters: Filters, charts: dict[str, Any]) -> None:
         selected = st.session_state[key].selection.get("mark") or [{}]
         st.session_state["mark"] = key, filters, dict(selected[0])
 
-    for column, (key, chart) in zip(st.columns(len(charts)), charts.items(), strict=True):
+    for column, (key, chart) in zip(st.columns(len(charts), gap="medium"), charts.items(), strict=True):
         on_select: Any = (lambda key=key: remember(key)) if visit.can_edit else "ignore"
         column.altair_chart(chart, key=key, on_select=on_select)
     key, clicked_under, mark = st.session_state.get("mark", (None, None, {}))

@@ -57,6 +57,7 @@ def _svg(chart: alt.TopLevelMixin) -> str:
 
 def _table(frame: pd.DataFrame) -> str:
     times = {name: frame[name].dt.strftime("%Y-%m-%d") for name in frame.select_dtypes("datetime")}
+    small = {"p_holm": lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}"}
     return frame.assign(**times).to_html(
-        index=False, border=0, na_rep="", float_format="{:.3f}".format, escape=True
+        index=False, border=0, na_rep="", float_format="{:.3f}".format, formatters=small, escape=True
     )
