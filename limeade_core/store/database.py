@@ -16,12 +16,14 @@ from limeade_core.errors import LimeadeError
 from limeade_core.store import schema
 
 Connection = duckdb.DuckDBPyConnection
+# The usual five buffered row groups of abstracts take gigabytes.
+CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "write_buffer_row_group_count": 1}
 FAULTS = (duckdb.OperationalError, duckdb.FatalException)
 """A full disk, too little memory, a damaged file."""
 
 
 def connect(file: str | Path = ":memory:", *, read_only: bool = False, **config: Any) -> Connection:
-    connection = duckdb.connect(file, read_only, {"autoinstall_known_extensions": False} | config)
+    connection = duckdb.connect(file, read_only, CONFIG | config)
     connection.execute("SET enable_progress_bar = false")  # it would print among the results on stdout
     return connection
 

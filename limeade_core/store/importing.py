@@ -114,16 +114,15 @@ def add_papers(
     ((before, revision),) = connection.sql(
         "SELECT count(*), coalesce(max(revision), 0) + 1 FROM papers"
     ).fetchall()
-    position, left_out = before, pa.array(skipped, pa.int64())
-    for batch in papers.to_batches():
-        batch = batch.filter(pc.invert(pc.is_in(batch["row"], left_out)))
-        names = list(map(ids.get, batch["row"].to_pylist(), batch["paper_id"].to_pylist()))
-        batch = batch.select(PAPER.names).set_column(0, "paper_id", pa.array(names, pa.string()))
-        connection.register(
-            "new", pa.table(batch).append_column("position", [np.arange(len(batch)) + position])
-        )
-        connection.execute("INSERT INTO papers BY NAME SELECT *, ? AS revision FROM new", [revision])
-        position += len(batch)
+    # In one statement, since DuckDB then writes as it goes. Many small ones are held until the commit.
+    kept = ~np.isin(papers["row"].to_numpy(), skipped)
+    names = list(map(ids.get, papers["row"].to_pylist(), papers["paper_id"].to_pylist()))
+    new = papers.select(CONTENT).append_column("paper_id", pa.array(names, pa.string()))
+    positions = pa.array(before + np.cumsum(kept) - 1, mask=~kept)
+    connection.register("new", new.append_column("position", positions))
+    connection.execute(
+        "INSERT INTO papers BY NAME SELECT *, ? AS revision FROM new WHERE position IS NOT NULL", [revision]
+    )
     if changed:
         connection.register("new", pa.Table.from_pylist(changed, PAPER))
         values = ", ".join(f"{name} = new.{name}" for name in CONTENT)
@@ -135,7 +134,7 @@ def add_papers(
         connection.register("new", pa.table({"alias": list(aliases), "paper_id": list(aliases.values())}))
         connection.execute("INSERT INTO aliases FROM new")
     (bare,) = _column(connection, f"SELECT count(*) FROM papers WHERE position >= {before} AND abstract = ''")
-    return position - before, bare
+    return int(kept.sum()), bare
 
 
 def identify(log: pd.DataFrame) -> pa.Table:
