@@ -1,10 +1,10 @@
 """A simulated reader curates a feed under many settings at once, and is scored on papers it never sees."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,8 +30,15 @@ CELL = ["preset", "pseudo_size", "policy", "gamma", "strength"]
 MEASURES = ["ndcg", "auc", "chance", "ratings", "thumbs", *Variety._fields]
 FEWEST = 3  # likes, and dislikes: one of each for every third
 
-Plan = Mapping[int, Sequence[FeedSettings]]
-"""The settings to try, by their number of steps. Under strength 0 the reader only rates."""
+Plan = Sequence[tuple[int, FeedSettings]]
+"""The settings to try, each with its number of steps. Under strength 0 the reader only rates."""
+
+
+class Session(NamedTuple):
+    reader: Reader
+    cell: FeedSettings
+    test: Judged
+    about: dict[str, Any]
 
 
 def cell_columns(settings: FeedSettings) -> dict[str, Any]:
@@ -70,58 +77,53 @@ def _simulate_feed(
     settings: ReaderSettings, plan: Plan, log: Log, index: Index, feed_id: str, state: State
 ) -> pd.DataFrame:
     judged = Judged.of(index, Taught.of(state, index), None if log.has_dislikes else (settings.seed, feed_id))
-    rows = []
+    # Sessions that share a ranker and a length are fitted together.
+    groups = defaultdict(list)
     for repeat in range(settings.repeats):
-        rng = generator(settings.seed, feed_id, repeat)
-        taste, browse, test = draws.thirds(judged, rng)
+        taste, browse, test = draws.thirds(judged, generator(settings.seed, feed_id, repeat))
         for kind in settings.readers:
-            slips = generator(settings.seed, feed_id, repeat, kind)
-            reader = Reader.of(kind, settings, index, taste, browse, slips)
-            for steps, cells in plan.items():
-                for batch in _batches(cells):
-                    about = {"repeat": repeat, "reader": kind}
-                    rows += [about | row for row in curate(index, reader, batch, steps, test)]
+            reader = Reader.of(
+                kind, settings, index, taste, browse, generator(settings.seed, feed_id, repeat, kind)
+            )
+            for steps, cell in plan:
+                about = {"repeat": repeat, "reader": kind} | cell_columns(cell)
+                groups[steps, name_of(cell.ranker), cell.pseudo_size].append(
+                    Session(reader, cell, test, about)
+                )
+    rows = [
+        row
+        for (steps, *_), sessions in groups.items()
+        for start in range(0, len(sessions), BATCH)
+        for row in curate(index, sessions[start : start + BATCH], steps)
+    ]
     return pd.DataFrame(rows).assign(stand_ins=not log.has_dislikes)
 
 
-def _batches(cells: Sequence[FeedSettings]) -> Iterator[Sequence[FeedSettings]]:
-    by_ranker = defaultdict(list)
-    for cell in cells:
-        by_ranker[name_of(cell.ranker), cell.pseudo_size].append(cell)
-    for group in by_ranker.values():
-        yield from (group[start : start + BATCH] for start in range(0, len(group), BATCH))
-
-
-def curate(
-    index: Index, reader: Reader, cells: Sequence[FeedSettings], steps: int, test: Judged
-) -> Iterator[dict[str, Any]]:
-    """The cells share a ranker, so each step fits all their models in one call."""
-    recommender = Recommender(index, replace(cells[0], strength=1))
-    displays = [Recommender(index, cell) for cell in cells]
-    columns = [cell_columns(cell) for cell in cells]
-    browse = reader.browse
-    lessons = [Taught(reader.seeds)] * len(cells)
-    unrated = np.tile(~np.isin(browse.rows, list(reader.seeds)), (len(cells), 1))
+def curate(index: Index, sessions: Sequence[Session], steps: int) -> Iterator[dict[str, Any]]:
+    """At each step the reader rates the first paper on its page, and may thumb a term that is shown."""
+    recommender = Recommender(index, replace(sessions[0].cell, strength=1))
+    browsed = np.array([each.reader.browse.rows for each in sessions])
+    tested, liked = (np.array([getattr(each.test, name) for each in sessions]) for name in ("rows", "liked"))
+    rows = np.union1d(browsed, tested)
+    lessons = [Taught(each.reader.seeds) for each in sessions]
+    unrated = [~np.isin(own, list(taught.ratings)) for own, taught in zip(browsed, lessons, strict=True)]
     for step in range(steps + 1):
         models = recommender.fit(lessons)
-        scores = models.scores(np.r_[browse.rows, test.rows]).T
-        quality = measure(scores[:, len(browse.rows) :], np.tile(test.liked, (len(cells), 1)))
-        for number, (cell, taught) in enumerate(zip(cells, lessons, strict=True)):
-            first = best(scores[number, : len(browse.rows)], PAGE, unrated[number])
-            page = recommender.candidates(models[number], taught, browse.rows[first])
-            picks = displays[number].display(page)
-            yield (
-                columns[number]
-                | {"step": step, "ratings": len(taught.ratings), "thumbs": len(taught.advice)}
-                | {name: quality[name][number] for name in ("ndcg", "auc", "chance")}
-                | variety(page, picks)._asdict()
-            )
-            thumbs = [
-                each._replace(strength=cell.strength) for each in reader.thumb(page, picks) if cell.strength
-            ]
-            unrated[number, first[:1]] = False
+        scores = models.scores(rows).T
+        on_show, hidden = (np.take_along_axis(scores, rows.searchsorted(own), 1) for own in (browsed, tested))
+        quality = measure(hidden, liked)
+        for number, ((reader, cell, _, about), taught) in enumerate(zip(sessions, lessons, strict=True)):
+            first, thumbs = best(on_show[number], PAGE, unrated[number]), []
+            row = {"step": step, "ratings": len(taught.ratings), "thumbs": len(taught.advice)}
+            if cell.strength:
+                page = recommender.candidates(models[number], taught, browsed[number, first])
+                picks = Recommender(index, cell).display(page)
+                thumbs = [thumb._replace(strength=cell.strength) for thumb in reader.thumb(page, picks)]
+                row |= variety(page, picks)._asdict()
+            yield about | row | {name: quality[name][number] for name in ("ndcg", "auc", "chance")}
+            unrated[number][first[:1]] = False
             lessons[number] = Taught(
-                {**taught.ratings, **browse.ratings(first[:1])}, [*taught.advice, *thumbs]
+                {**taught.ratings, **reader.browse.ratings(first[:1])}, [*taught.advice, *thumbs]
             )
 
 

@@ -56,4 +56,6 @@ def sweep(
 ) -> pd.DataFrame:
     """A row for each feed, repeat, reader, setting and step. Strength 0 is ratings alone."""
     settings = settings or SweepSettings()
-    return simulate(library, settings, {settings.steps: settings.cells()}, workers or Workers())
+    return simulate(
+        library, settings, [(settings.steps, cell) for cell in settings.cells()], workers or Workers()
+    )

@@ -41,7 +41,7 @@ def worth(
     """The steps of a reader who rates and thumbs, and of the same reader when it only rates (strength 0)."""
     settings = settings or WorthSettings()
     cell = settings.cell()
-    plan = {settings.steps: [cell], settings.steps * (1 + MOST): [replace(cell, strength=0)]}
+    plan = [(settings.steps, cell), (settings.steps * (1 + MOST), replace(cell, strength=0))]
     return simulate(library, settings, plan, workers or Workers())
 
 

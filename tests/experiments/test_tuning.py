@@ -8,7 +8,7 @@ from limeade_core import FeedSettings, LimeadeError
 from limeade_core.seeds import generator
 from limeade_core.text.recommender import Taught
 from simulations import draws, sweep_summary, worth
-from simulations.closed_loop import cell_columns, curate, notes
+from simulations.closed_loop import Session, cell_columns, curate, notes
 from simulations.readers import Reader, ReaderSettings
 from simulations.sweep import SweepSettings, sweep
 from tests.support import TERMS, make_library, make_log, make_papers
@@ -45,7 +45,7 @@ def test_a_reader_prefers_its_topic(shared_library, thirds, kind):
 def test_what_a_reader_does_ignores_the_test_labels(shared_library, thirds):
     reader, test = reader_of(shared_library, thirds, "words"), thirds[2]
     real, flipped = (
-        pd.DataFrame(curate(shared_library.index, reader, [FeedSettings()], 6, each))
+        pd.DataFrame(curate(shared_library.index, [Session(reader, FeedSettings(), each, {})], 6))
         for each in (test, replace(test, liked=~test.liked))
     )
     assert real.thumbs.max() > 0
@@ -55,7 +55,9 @@ def test_what_a_reader_does_ignores_the_test_labels(shared_library, thirds):
 def test_a_reader_thumbs_only_what_is_shown(shared_library, thirds):
     reader = reader_of(shared_library, thirds, "words")
     blank = FeedSettings(policy=lambda page: [[] for _ in page])
-    assert not any(row["thumbs"] for row in curate(shared_library.index, reader, [blank], 4, thirds[2]))
+    assert not any(
+        row["thumbs"] for row in curate(shared_library.index, [Session(reader, blank, thirds[2], {})], 4)
+    )
 
 
 @pytest.mark.parametrize(
