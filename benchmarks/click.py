@@ -74,6 +74,7 @@ def main(data: Path, work: Path, store: Path | None, clicks: int) -> None:
     seeds = [library.index.paper_ids[row] for row in search(library.index, "machine translation")[:3]]
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         copy = Library.open(shutil.copytree(library.store.path, Path(folder, "store")))
+        os.sync()  # or the first clicks' own syncs would wait for the copy's
         servers = {"feed": Server(copy.store.path), "native buttons": NativeServer(copy.store.path)}
         try:
             browser, pages = playwright.chromium.launch(executable_path=CHROMIUM), {}

@@ -35,7 +35,8 @@ function openLine(parent, key, start) {
   function send(message) {
     const id = crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(16), "");
     outbox.push({ ...message, id, sent: Date.now() });
-    update();
+    flush();
+    setTimeout(update); // after Streamlit has sent it, so that the server works while the page is drawn
   }
 
   function transmit(wait) {
@@ -44,7 +45,7 @@ function openLine(parent, key, start) {
     timer = setTimeout(transmit, wait, Math.min(2 * wait, LAST_RESEND_MS));
   }
 
-  function update() {
+  function flush() {
     sessionStorage.setItem(saved, JSON.stringify(outbox.filter((message) => !message.passing)));
     if (travelling !== outbox[0]?.id) {
       clearTimeout(timer);
@@ -52,6 +53,11 @@ function openLine(parent, key, start) {
       if (outbox.length) transmit(FIRST_RESEND_MS);
     }
     root.dataset.pending = outbox.length;
+  }
+
+  function update() {
+    if (listening.signal.aborted) return;
+    flush();
     // Nothing moves between a press and its release, or the click would miss.
     owed = pressed;
     if (!pressed) draw(component.data.view, outbox);

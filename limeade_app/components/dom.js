@@ -44,7 +44,14 @@ function patch(parent, ...children) {
   if (focused?.isConnected && !focused.matches(":focus")) focused.focus({ preventScroll: true });
 }
 
+/** For `patch`: the element `old` itself if it was built from the same `inputs`, and else a new one. */
+function reuse(old, inputs, build) {
+  const builtFrom = JSON.stringify(inputs);
+  return old?.builtFrom === builtFrom ? old : Object.assign(build(), { builtFrom });
+}
+
 function adopt(old, fresh) {
+  if (old === fresh) return old;
   if (old instanceof Text) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
@@ -57,9 +64,10 @@ function adopt(old, fresh) {
     if (name === "value" || name === "checked") old[name] = fresh[name];
   }
   for (const name of Object.keys({ ...old.handlers, ...fresh.handlers })) old[name] = fresh[name];
-  old.handlers = fresh.handlers;
+  [old.handlers, old.builtFrom] = [fresh.handlers, fresh.builtFrom];
   const chosen = fresh.value;
-  patch(old, [...fresh.childNodes]);
-  if (old instanceof HTMLSelectElement) old.value = chosen;
+  const isSelect = old instanceof HTMLSelectElement;
+  if (!isSelect || !old.isEqualNode(fresh)) patch(old, [...fresh.childNodes]);
+  if (isSelect) old.value = chosen;
   return old;
 }

@@ -12,6 +12,12 @@ function paperLabel(paper, pending) {
   return pending.findLast((message) => message.do === "rate" && message.paper === paper.id)?.label ?? paper.label;
 }
 
+/** All that `card` reads. */
+function cardInputs(paper, { view, pending, labels, largest, expanded }) {
+  const thumbs = view.thumbs && paper.terms.map(({ text }) => labels.get(text));
+  return [paper, paperLabel(paper, pending), thumbs, largest, expanded.has(paper.id), view.highlighted];
+}
+
 function card(paper, { view, pending, send, labels, largest, expanded, toggle }) {
   const label = paperLabel(paper, pending);
   const rating = (sign, words) =>

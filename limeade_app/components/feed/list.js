@@ -27,8 +27,9 @@ export default channel((root, send, signal) => {
     const context = { view, pending, send, labels: termLabels(view, pending), largest, expanded, toggle };
     const turn = (step, words, disabled) =>
       h("button", { disabled, onclick: () => send({ do: "look", at: { page: view.look.page + step } }) }, words);
-    patch(top, view.managed && heading(view, send), toolbar(view, send));
-    steady.show(papers.map((paper) => card(paper, context)));
+    const drawn = new Map([...list.children].map((card) => [card.getAttribute("key"), card]));
+    patch(top, view.managed && heading(view, send), reuse(top.querySelector(".toolbar"), view, () => toolbar(view, send)));
+    steady.show(papers.map((paper) => reuse(drawn.get(paper.id), cardInputs(paper, context), () => card(paper, context))));
     patch(
       bottom,
       view.pages > 1 && [
