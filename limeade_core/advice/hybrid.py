@@ -16,6 +16,7 @@ from limeade_core.advice.rankers import Linear, Sampler, Training, instances, mi
 DISLIKE_TARGET = -0.3
 DISLIKE_WEIGHT = 0.5  # a dislike is mostly a near miss, which still shows the feed's subject
 LOCALITY = 3
+FULL_THUMBS = 4  # more thumbs share the weight of this many, or they would drown the ratings
 # Each advised term is also a feature of its own, held by pseudo-instances and by the unrated papers that
 # have the term. This is what makes a thumb visible. Its weight in the kernel, by the thumb's direction:
 MARK = {1: 0.012, -1: 0.06}
@@ -72,6 +73,7 @@ class HybridRanker:
             y = np.array([1 if instance.y > 0 else DISLIKE_TARGET for instance in own], float)
             weight = np.array([instance.weight for instance in own], float)
             weight[:n][y[:n] < 0] *= DISLIKE_WEIGHT
+            weight[n:] *= FULL_THUMBS / max(len(active), FULL_THUMBS)
             at, solved = kernel.solve(
                 [rated[row] for row in training.ratings], advised, own_marks, y, 1 / weight
             )

@@ -10,6 +10,7 @@ from limeade_core import FeedSettings
 from limeade_core.advice import hybrid, kernel
 from limeade_core.advice.algorithm import Advice, Instance, take_advice
 from limeade_core.text.recommender import Recommender, Taught
+from tests.support import TERMS
 
 RANKERS = ["hybrid", "paper", LogisticRegression(), SVC()]
 
@@ -100,6 +101,15 @@ def test_the_closed_form_is_kernel_ridge(index, ratings, monkeypatch, direct):
         np.vstack([rated, *pseudo]), np.where(labels > 0, 1, hybrid.DISLIKE_TARGET), weights
     )
     assert scores(recommender, ratings, *advice) == pytest.approx(oracle.predict(features), abs=1e-5)
+
+
+def test_many_thumbs_share_the_weight_of_a_few(index, ratings, monkeypatch):
+    recommender, terms = Recommender(index, FeedSettings()), TERMS["security"][:5]
+    shared = scores(recommender, ratings, *(Advice(term, 1) for term in terms))
+    monkeypatch.setattr(hybrid, "FULL_THUMBS", 5)
+    assert shared == pytest.approx(
+        scores(recommender, ratings, *(Advice(term, 1, 0.8) for term in terms)), abs=1e-6
+    )
 
 
 def test_the_surrogate_follows_the_model(recommender, index, ratings):
