@@ -58,7 +58,7 @@ class HybridRanker:
         marks = _marks(pool, list(terms.values()))
         pseudo_marks = (mixing(pool, pseudo) @ marks).toarray()
 
-        alpha = np.zeros((len(rated) + len(pseudo), len(trainings)), np.float32)
+        solutions = []
         mark_weights = np.zeros((len(terms), len(trainings)), np.float32)
         start = 0
         for number, (training, own) in enumerate(zip(trainings, taught, strict=True)):
@@ -74,11 +74,10 @@ class HybridRanker:
             weight = np.array([instance.weight for instance in own], float)
             weight[:n][y[:n] < 0] *= DISLIKE_WEIGHT
             weight[n:] *= FULL_THUMBS / max(len(active), FULL_THUMBS)
-            at, solved = kernel.solve(
-                [rated[row] for row in training.ratings], advised, own_marks, y, 1 / weight
-            )
-            alpha[at, number], mark_weights[columns, number] = solved, scale * (solved @ own_marks)
-        w, u = kernel.weights(alpha)
+            own_rated = [rated[row] for row in training.ratings]
+            solutions.append(kernel.solve(own_rated, advised, own_marks, y, 1 / weight))
+            mark_weights[columns, number] = scale * solutions[-1].extra
+        w, u = kernel.weights(solutions)
         return Linear(pool, w, -(pool.mean_embedding @ w + pool.mean_root @ u), u, marks, mark_weights)
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,11 +11,20 @@ from limeade_core.advice.pool import Pool
 from limeade_core.advice.rankers import Centroid
 
 TERMS = 0.75  # of the kernel; the rest is the embeddings'
-DIRECT = 600  # rated rows, beyond which conjugate gradients keep time and memory linear
+DIRECT = 200  # instances, beyond which conjugate gradients keep time and memory linear
+
+
+class Solution(NamedTuple):
+    """The instances' features, and 1, summed by their dual coefficients."""
+
+    Z: np.ndarray
+    T: np.ndarray
+    extra: np.ndarray
+    total: float
 
 
 class Kernel:
-    """Between a batch's instances: its rated rows, then its pseudo-instances.
+    """A batch's rated rows and pseudo-instances, in both representations.
 
     Terms are cut to the columns in use, and never centred in memory, which would make them dense.
     """
@@ -28,7 +37,7 @@ class Kernel:
         roots = pool.roots[rows]
         used = np.zeros(roots.shape[1], bool)
         used[roots.indices] = True
-        self.pool, self.first, self.columns = pool, len(rated), np.flatnonzero(used)
+        self.pool, self.columns = pool, np.flatnonzero(used)
         indices, width = (np.cumsum(used, dtype=np.int32) - 1).take(roots.indices), len(self.columns)
 
         def terms(start: int, end: int) -> sparse.csr_array:
@@ -43,43 +52,51 @@ class Kernel:
             start, end = end, end + shares.shape[1]
             E[group], T[group] = shares @ pool.embeddings[rows[start:end]], shares @ terms(start, end)
 
-        self.Z = (np.vstack([pool.embeddings[rated], E]) - pool.mean_embedding) @ pool.whitening
+        self.rated_Z, self.pseudo_Z = (
+            (embeddings - pool.mean_embedding) @ pool.whitening for embeddings in (pool.embeddings[rated], E)
+        )
         self.rated_T, self.pseudo_T = terms(0, len(rated)), T
-        # Taking these from a product of terms, once for each side, centres it.
-        mean = pool.mean_root[used]
-        self.offsets = np.r_[self.rated_T @ mean, T @ mean] - pool.mean_root @ pool.mean_root / 2
+        self.mean, self.mean_square = pool.mean_root[used], pool.mean_root @ pool.mean_root
 
     def solve(
         self, rated: list[int], pseudo: slice, extra: np.ndarray, y: np.ndarray, ridge: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of one training's instances, and their dual coefficients. `extra` is further features."""
-        at = np.array([*rated, *range(self.first + pseudo.start, self.first + pseudo.stop)], int)
-        Z, offsets, pseudo_T, n = self.Z[at], self.offsets[at], self.pseudo_T[pseudo], len(rated)
-        if self.first <= DIRECT:
-            terms = np.empty((len(at), len(at)))
-            terms[:n] = self._rated_products[at[:n, None], at]
-            terms[n:, :n], terms[n:, n:] = terms[:n, n:].T, pseudo_T @ pseudo_T.T
-            K = (1 - TERMS) * (Z @ Z.T) + TERMS * (terms - offsets - offsets[:, None]) + extra @ extra.T
-            return at, np.linalg.solve(K + np.diag(ridge), y)
+    ) -> Solution:
+        """Ridge regression on some of the instances, which have `extra` as further features."""
+        Z, T = np.concatenate([self.rated_Z[rated], self.pseudo_Z[pseudo]]), self._terms(rated, pseudo)
+        # Taking these from a product of terms, once for each side, centres it.
+        offsets = T @ self.mean - self.mean_square / 2
+        if len(y) <= DIRECT:
+            K = (1 - TERMS) * (Z @ Z.T) + TERMS * (T @ T.T - offsets - offsets[:, None]) + extra @ extra.T
+            alpha = np.linalg.solve(K + np.diag(ridge), y).astype(np.float32)
+        else:
+            from scipy.sparse.linalg import LinearOperator, cg
 
-        from scipy.sparse.linalg import LinearOperator, cg
+            Z = Z.astype(float)
 
-        T, Z = sparse.vstack([self.rated_T[rated], sparse.csr_array(pseudo_T)], "csr", float), Z.astype(float)
+            def times(a: np.ndarray) -> np.ndarray:
+                terms = T @ (a @ T) - offsets @ a - offsets * a.sum()
+                return (1 - TERMS) * (Z @ (a @ Z)) + TERMS * terms + extra @ (a @ extra) + ridge * a
 
-        def times(a: np.ndarray) -> np.ndarray:
-            terms = T @ (T.T @ a) - offsets @ a - offsets * a.sum()
-            return (1 - TERMS) * (Z @ (Z.T @ a)) + TERMS * terms + extra @ (extra.T @ a) + ridge * a
+            alpha = cg(LinearOperator((len(y), len(y)), times, dtype=float), y, rtol=1e-6)[0]
+        return Solution(alpha @ Z, alpha @ T, alpha @ extra, alpha.sum())
 
-        return at, cg(LinearOperator((len(at), len(at)), times, dtype=float), y, rtol=1e-6)[0]
-
-    def weights(self, alpha: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """On embeddings and on terms, a column for each column of dual coefficients."""
-        u = np.outer(self.pool.mean_root, -TERMS * alpha.sum(axis=0))
-        u[self.columns] += TERMS * (
-            self.rated_T.T @ alpha[: self.first] + self.pseudo_T.T @ alpha[self.first :]
+    def weights(self, solutions: Sequence[Solution]) -> tuple[np.ndarray, np.ndarray]:
+        """On the pool's own embeddings and terms, a column for each solution."""
+        Z, T, total = (
+            np.array([getattr(each, name) for each in solutions], np.float32) for name in ("Z", "T", "total")
         )
-        return self.pool.whitening @ (self.Z.T @ ((1 - TERMS) * alpha)), u
+        u = np.outer(self.pool.mean_root, -total)
+        u[self.columns] = (T - np.outer(total, self.mean)).T
+        u *= TERMS
+        return (1 - TERMS) * (self.pool.whitening @ Z.T), u
 
-    @cached_property
-    def _rated_products(self) -> np.ndarray:
-        return np.hstack([(self.rated_T @ self.rated_T.T).toarray(), self.rated_T @ self.pseudo_T.T])
+    def _terms(self, rated: list[int], pseudo: slice) -> np.ndarray | sparse.csr_array:
+        rated_T, pseudo_T = self.rated_T, self.pseudo_T[pseudo]
+        if len(rated) + len(pseudo_T) > DIRECT:
+            return sparse.vstack([rated_T[rated], sparse.csr_array(pseudo_T)], "csr", float)
+        T = np.zeros((len(rated) + len(pseudo_T), len(self.columns)), np.float32)
+        for row, at in zip(T, rated, strict=False):  # scipy's indexing would take longer than the fit
+            own = slice(rated_T.indptr[at], rated_T.indptr[at + 1])
+            row[rated_T.indices[own]] = rated_T.data[own]
+        T[len(rated) :] = pseudo_T
+        return T
