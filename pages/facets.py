@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from limeade_app import access
 from limeade_app.charts.facets import f1_by_value, reliability_diagram
 from limeade_app.facets.screen import show_facets
 from limeade_app.jobs import Job
@@ -17,11 +16,6 @@ QUICK = 3_000  # items; more are learnt in the background
 
 visit = open_page("Facets")
 facets, job = visit.library.facets, Job(visit.library.store.path, "facets")
-
-
-@st.fragment  # a click need not wait for the navigation and the shell
-def results() -> None:
-    show_facets(visit.library.facets, can_edit=access.can_edit())
 
 
 def offer_to_learn() -> None:
@@ -72,7 +66,7 @@ if not (learnt := facets.learnt):
 
 browse, classifiers = st.tabs(["Browse", "Classifiers"], key="facet-tab", on_change="rerun")
 with browse:
-    results()
+    show_facets(facets, can_edit=visit.can_edit)
 if classifiers.open:
     with classifiers:
         bins = reliability(learnt)

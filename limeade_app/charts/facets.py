@@ -8,7 +8,7 @@ from limeade_app.charts.style import GREEN, GREY, HEIGHT
 FRACTION = alt.Scale(domain=[0, 1])
 
 
-def f1_by_value(quality: pd.DataFrame) -> alt.TopLevelMixin:
+def f1_by_value(quality: pd.DataFrame) -> alt.Chart:
     numbers = [
         alt.Tooltip(f"{name}:Q", format=".3f") for name in ("f1", "precision", "recall", "calibration_error")
     ]
@@ -23,7 +23,7 @@ def f1_by_value(quality: pd.DataFrame) -> alt.TopLevelMixin:
     )
 
 
-def reliability_diagram(diagram: pd.DataFrame) -> alt.TopLevelMixin:
+def reliability_diagram(diagram: pd.DataFrame) -> alt.LayerChart | alt.FacetChart:
     """On the diagonal, a confidence of 70% is right 70% of the time."""
     axis = alt.Axis(format="%", tickCount=5)
     x = alt.X("confidence:Q", title="Confidence", scale=FRACTION, axis=axis)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -83,6 +83,10 @@ class Desk:
             self._filtered = key, Trajectory(mask)
         return self._filtered[1]
 
+    @property
+    def _allowed(self) -> np.ndarray:
+        return cast(np.ndarray, self.trajectory.among)
+
     def _do(self, feed: Batch, message: Message) -> None:
         offer, paper = self.offer, message.get("paper")
         row = feed.home.index.row_of.get(str(paper))
@@ -121,7 +125,7 @@ class Desk:
                 raise LimeadeError("That cannot be done here.")
 
     def _views(self, feed: Feed) -> Views:
-        now, allowed = feed.now, self.trajectory.among
+        now, allowed = feed.now, self._allowed
         key = id(now), self.look, self.offer, id(allowed)
         if self._drawn is None or self._drawn[0] != key:
             rows, total = self._listed(feed)
@@ -133,7 +137,7 @@ class Desk:
 
     def _listed(self, feed: Feed) -> tuple[np.ndarray, int]:
         """The rows of this page, and how many all pages hold. A page past the end becomes the last."""
-        now, allowed, look = feed.now, self.trajectory.among, self.look
+        now, allowed, look = feed.now, self._allowed, self.look
         if look.tab == "feed":
             found = np.flatnonzero(now.unrated(allowed) & now.is_taught)
         elif look.tab == "rated":

@@ -63,9 +63,11 @@ def _start(library: Library) -> None:
             words = st.text_input(
                 "Keywords", placeholder=examples(library.index), max_chars=LONGEST_TEXT
             ).strip()
-            category = categories and st.selectbox(
-                "Category", categories, None, categories.__getitem__, placeholder="Any", width=220
-            )
+            category = None
+            if categories:
+                category = st.selectbox(
+                    "Category", list(categories), None, categories.__getitem__, placeholder="Any", width=220
+                )
             submitted = st.form_submit_button("Start a feed", type="primary")
     if not submitted:
         return

@@ -25,7 +25,7 @@ class Look:
         """A value that makes no sense, as in a mangled link, is left at its default."""
         parsers = {"tab": lambda tab: TABS[TABS.index(tab)], "page": lambda page: max(int(page), 1)}
         parsers |= dict.fromkeys(["since", "until"], lambda day: date.fromisoformat(day).isoformat())
-        read = {}
+        read: dict[str, Any] = {}
         for field in fields(cls):
             with suppress(KeyError, TypeError, ValueError):
                 read[field.name] = parsers.get(field.name, str)(values[field.name])

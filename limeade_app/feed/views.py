@@ -191,7 +191,7 @@ class Views:
     def _effect(self) -> dict[str, Any]:
         assert self.last
         term = self.last.term if self.last.kind == "advice" else None
-        rows, shares = self.now.recommender.sources(self.now.taught, term) if term else ([], [])
+        rows, shares = self.now.recommender.sources(self.now.taught, term) if term else np.empty((2, 0))
         return {
             "action": wording.action(self.now, self.last),
             "isFirst": not self.before.is_taught,

@@ -38,7 +38,7 @@ class Facets:
             version = self._file.exists() and self._file.stat().st_mtime_ns
             if version != self._learnt[0]:
                 classifiers = Classifiers.load(self._file, self.index)
-                self._learnt = version, classifiers and Learnt(self.index, classifiers)
+                self._learnt = version, Learnt(self.index, classifiers) if classifiers else None
             return self._learnt[1]
 
     @property

@@ -164,13 +164,14 @@ class Facet:
     def last_change(self) -> Change:
         before = replace(self, log=self.log[:-1])
         weights = self.learnt.classifiers.weights[-1, :, self.column]
+        old, new = weights + before.correction, weights + self.correction
         moved = np.abs(self.correction - before.correction)
         terms = self.learnt.index.vocabulary.terms
         return Change(
             np.flatnonzero(self.predicted & ~before.predicted),
             np.flatnonzero(before.predicted & ~self.predicted),
             [
-                (str(terms[at]), *(float(weights[at] + then.correction[at]) for then in (before, self)))
+                (str(terms[at]), float(old[at]), float(new[at]))
                 for at in np.argsort(-moved)[:4]
                 if moved[at] > max(moved.max() / 10, 0.005)
             ],

@@ -84,7 +84,7 @@ def labels(index: Index, settings: FacetSettings) -> Labels:
         raise LimeadeError(f"No category can be learnt. {reasons}.")
 
     truth = truth_of(index, values)
-    covered = truth.any(axis=1)
+    covered = truth.sum(axis=1) > 0
     has_negatives = covered.sum() - truth.sum(axis=0).max() >= fewest
     if settings.others == "unlabelled" and not has_negatives:
         raise LimeadeError(
