@@ -1,7 +1,5 @@
 """The dashboard's navigation."""
 
-from pathlib import Path
-
 import streamlit as st
 
 SECTIONS = {
@@ -16,7 +14,6 @@ st.navigation(
         section: [
             st.Page(f"pages/{title.lower()}.py", title=title, icon=f":material/{icon}:")
             for title, icon in pages
-            if (Path(__file__).parent / f"pages/{title.lower()}.py").exists()
         ]
         for section, pages in SECTIONS.items()
     },

@@ -29,9 +29,8 @@ def table(frame: pd.DataFrame, name: str, **options: Any) -> None:
     fractions = {
         column: st.column_config.NumberColumn(format="%.3f") for column in frame.select_dtypes("float")
     }
-    st.dataframe(
-        frame, hide_index=True, column_config=fractions | options.pop("column_config", {}), **options
-    )
+    columns = fractions | options.pop("column_config", {})
+    st.dataframe(frame, hide_index=True, column_config=columns, placeholder="", **options)
     st.download_button(
         "Download CSV",
         lambda: to_csv(frame).encode("utf-8-sig"),

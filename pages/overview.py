@@ -68,4 +68,4 @@ for kind, finding in found.items():
     st.caption(" ".join([*finding.notes, f"More under [{PAGES[kind]}]({PAGES[kind].lower()}{link})."]))
 
 st.subheader("Where the log came from", anchor=False)
-table(contents.sources, "sources", placeholder="")
+table(contents.sources, "sources")

@@ -46,7 +46,7 @@ def offer_new() -> None:
 
 def show_progress() -> None:
     done = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-    table(results.progress, "progress", column_config={"done": done}, placeholder="")
+    table(results.progress, "progress", column_config={"done": done})
 
 
 def show_links() -> None:
@@ -90,12 +90,12 @@ def show_tests() -> None:
     for name, title in FINDINGS[results.kind].items():
         if len(results.table(name)):
             st.markdown(f"**{title}**")
-            table(results.table(name), name, column_config=P_VALUES, placeholder="")
+            table(results.table(name), name, column_config=P_VALUES)
 
 
 def show_data() -> None:
     name = st.segmented_control("Tidy table", DATA[results.kind][1:], default="measures", required=True)
-    table(results.table(name), name, placeholder="")
+    table(results.table(name), name)
     if results.kind == "feed" and st.button("Copy the participants' feeds into the ordinary log"):
         st.success(f"Added {study.add_to_log():,} events to the ordinary log.")
 

@@ -21,7 +21,7 @@ MOST_CELLS = 2_000
 class SweepSettings(ReaderSettings):
     policies: tuple[Any, ...] = ("gamma", "greedy", "fresh")
     gammas: tuple[float, ...] = (0.0, 1.0, 2.0, 4.0)
-    strengths: tuple[float, ...] = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+    strengths: tuple[float, ...] = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
     presets: tuple[Any, ...] = ("hybrid",)
     pseudo_sizes: tuple[int, ...] = ()
     """None listed leaves it to each ranker."""

@@ -12,6 +12,7 @@ from simulations.statistics import BETTER, FEWEST, WORSE, Estimate, estimate, ho
 from simulations.tradeoff import display_names
 
 FAITHFUL = 0.85  # the least that a recommended setting may have
+LEVEL = (0.005, 2, 0.02)  # differences in NDCG, unrated terms and faithfulness too small to matter
 ALONE = "ratings alone"
 
 
@@ -40,8 +41,8 @@ def cells(result: pd.DataFrame) -> pd.DataFrame:
     gain = summarise(rows, ["setting"], "gain")
     table = table.assign(gain=gain["mean"], gain_low=gain.low, gain_high=gain.high, p_holm=holm(gain.p))
     table["verdict"] = np.where(table.strength > 0, list(map(verdict, table.gain, table.p_holm)), "")
-    points = table[["ndcg", "unrated_terms", "faithfulness"]].where(table.strength > 0).to_numpy()
-    beaten = [((points >= point).all(axis=1) & (points > point).any(axis=1)).any() for point in points]
+    points = table[["ndcg", "unrated_terms", "faithfulness"]].to_numpy() / LEVEL
+    beaten = [((points > point - 1).all(axis=1) & (points > point + 1).any(axis=1)).any() for point in points]
     table = table.assign(frontier=~np.array(beaten) & (table.strength > 0), feeds=gain.feeds)
     first = ["policy", "gamma", "strength", "ndcg", "gain", "gain_low", "gain_high", "p_holm", "verdict"]
     return table[[*first, *table.columns.difference([*first, "ratings"], sort=False)]]

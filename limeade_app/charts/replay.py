@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from limeade_app.charts.style import GREY, HEIGHT, colour
+from limeade_app.charts.style import GREY, TALL, colour, dashes
 
 METRIC_TITLES = {
     "ndcg": "NDCG",
@@ -26,21 +26,15 @@ def learning_curves(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevel
             ]
         )
     presets = list(dict.fromkeys(by_size.preset))[::-1]
-    return (
-        alt.Chart(rows, height=HEIGHT + 40)
-        .mark_line(point=True)
-        .encode(
-            alt.X("labels:O", title="Rated papers", axis=alt.Axis(labelAngle=0)),
-            alt.Y(f"{metric}:Q", title=METRIC_TITLES[metric], scale=alt.Scale(zero=False)),
-            colour("arm", rows.arm),
-            alt.StrokeDash("preset:N", sort=presets, legend=alt.Legend(title=None, orient="top")),
-            tooltip=[
-                "preset:N",
-                "arm:N",
-                "labels:O",
-                *(alt.Tooltip(f"{n}:Q", format=".3f") for n in (metric, "low", "high")),
-            ],
-        )
+    base = alt.Chart(rows, height=TALL).encode(
+        alt.X("labels:O", title="Rated papers", axis=alt.Axis(labelAngle=0)),
+        alt.Y(f"{metric}:Q", title=METRIC_TITLES[metric], scale=alt.Scale(zero=False)),
+        colour("arm", rows.arm),
+    )
+    numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in (metric, "low", "high")]
+    return alt.layer(
+        base.mark_line().encode(dashes("preset", presets)),
+        base.mark_circle(size=45, opacity=1).encode(tooltip=["preset:N", "arm:N", "labels:O", *numbers]),
     )
 
 
@@ -50,7 +44,7 @@ def gains(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevelMixin:
     rows = rows.assign(row=rows.preset + ", " + rows.labels.astype(str) + " rated")
     rows = rows[["row", "arm", "gain", "gain_low", "gain_high", "verdict"]]
     title = f"{METRIC_TITLES[metric]} gained over ratings alone"
-    base = alt.Chart(rows, height=HEIGHT + 40).encode(
+    base = alt.Chart(rows, height=TALL).encode(
         alt.Y("row:N", title=None, sort=None), alt.YOffset("arm:N", sort=None), colour("arm", rows.arm)
     )
     numbers = [alt.Tooltip(f"{name}:Q", format="+.3f") for name in ("gain", "gain_low", "gain_high")]
@@ -79,5 +73,5 @@ def wins_and_losses(by_feed: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevel
         alt.Chart(rows)
         .mark_circle(size=70)
         .encode(x, y, colour("preset", sorted(rows.preset)), tooltip=tooltip),
-        height=HEIGHT + 80,
+        height=TALL,
     )

@@ -29,6 +29,7 @@ COLOURS = {
     "worse": RED,
 }
 HEIGHT = 280
+TALL = 400  # a height includes the axes and legends
 
 
 def colour(field: str, values: Iterable[str], title: str | None = None) -> alt.Color:
@@ -38,3 +39,11 @@ def colour(field: str, values: Iterable[str], title: str | None = None) -> alt.C
     others = iter(spare * len(domain))
     scale = alt.Scale(domain=domain, range=[COLOURS.get(value) or next(others) for value in domain])
     return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=title, orient="bottom"))
+
+
+def dashes(field: str, values: list[str]) -> alt.StrokeDash:
+    """The first value is drawn solid. One value alone needs no legend."""
+    legend = alt.Legend(
+        title=None, orient="bottom", symbolType="stroke", symbolSize=500, symbolStrokeColor=GREY
+    )
+    return alt.StrokeDash(f"{field}:N", scale=alt.Scale(domain=values), legend=legend if values[1:] else None)

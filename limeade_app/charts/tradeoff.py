@@ -3,11 +3,11 @@
 import altair as alt
 import pandas as pd
 
-from limeade_app.charts.style import HEIGHT, colour
+from limeade_app.charts.style import HEIGHT, colour, dashes
 from simulations.tradeoff import display_names
 
 MEASURE_TITLES = {
-    "unique_terms": "Unique terms on the first page",
+    "unique_terms": "Unique terms",
     "unrated_terms": "Terms not yet rated",
     "faithfulness": "Faithfulness",
 }
@@ -19,14 +19,13 @@ def terms_by_actions(by_actions: pd.DataFrame, measure: str = "unique_terms") ->
         policy=display_names(by_actions),
         thumbs=by_actions.simulated.map({False: "logged", True: "simulated"}),
     )
-    base = alt.Chart(rows[["policy", "actions", measure, "feeds", "thumbs"]], height=HEIGHT).encode(
+    base = alt.Chart(rows[["policy", "actions", measure, "feeds", "thumbs"]], height=HEIGHT + 60).encode(
         alt.X("actions:Q", title="Thumbs on terms", axis=alt.Axis(tickMinStep=1, format="d")),
         alt.Y(f"{measure}:Q", title=MEASURE_TITLES[measure], scale=alt.Scale(zero=measure != "faithfulness")),
         colour("policy", rows.policy),
     )
-    legend = alt.Legend(title=None, orient="top") if rows.simulated.any() else None
     return alt.layer(
-        base.mark_line().encode(alt.StrokeDash("thumbs:N", legend=legend)),
+        base.mark_line().encode(dashes("thumbs", sorted(set(rows.thumbs)))),
         base.mark_circle(opacity=1).encode(
             alt.Size("feeds:Q", scale=alt.Scale(range=[5, 50]), legend=None),
             tooltip=[
@@ -48,7 +47,7 @@ def variety_against_faithfulness(by_actions: pd.DataFrame) -> alt.TopLevelMixin:
         rows[measures].mul(rows.feeds, axis=0).assign(feeds=rows.feeds).groupby(display_names(rows)).sum()
     )
     means = totals[measures].div(totals.feeds, axis=0).rename_axis("policy").reset_index()
-    base = alt.Chart(means, height=HEIGHT).encode(
+    base = alt.Chart(means, height=HEIGHT + 60).encode(
         alt.X("faithfulness:Q", title="Faithfulness", scale=alt.Scale(zero=False, padding=30)),
         alt.Y("unrated_terms:Q", title=MEASURE_TITLES["unrated_terms"]),
         colour("policy", display_names(by_actions)),

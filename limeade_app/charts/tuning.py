@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from limeade_app.charts.style import BLUE, GREEN, HEIGHT, PALETTE, RED, colour
+from limeade_app.charts.style import BLUE, GREEN, GREY, PALETTE, RED, TALL, colour
 from simulations.tradeoff import display_names
 
 
@@ -14,7 +14,7 @@ def heat_map(cells: pd.DataFrame) -> alt.TopLevelMixin:
     row += (", " + rows.pseudo_size.astype(str) + " papers").where(rows.pseudo_size > 0, "")
     rows = rows.assign(row=row)[["row", "strength", "gain", "gain_low", "gain_high", "verdict"]]
     reach = max(rows.gain.abs().max(), 0.001)
-    base = alt.Chart(rows, height=max(HEIGHT, 26 * row.nunique())).encode(
+    base = alt.Chart(rows, height=max(TALL, 150 + 26 * row.nunique())).encode(
         alt.X("strength:O", title="Strength", axis=alt.Axis(labelAngle=0)),
         alt.Y("row:N", title=None, sort=None),
     )
@@ -34,8 +34,8 @@ def learning_curves(curves: pd.DataFrame, along: str = "step") -> alt.TopLevelMi
     settings = list(dict.fromkeys(curves.setting))
     others = iter([each for each in PALETTE if each != BLUE] * len(settings))
     colours = [BLUE if name.endswith("ratings alone") else next(others) for name in settings]
-    legend = alt.Legend(title=None, orient="bottom", direction="vertical", labelLimit=400, symbolOpacity=1)
-    base = alt.Chart(curves, height=HEIGHT + 40).encode(
+    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=260, symbolOpacity=1)
+    base = alt.Chart(curves, height=TALL).encode(
         alt.X(f"{along}:Q", title={"step": "Pages seen", "clicks": "Ratings and thumbs"}[along]),
         alt.Color("setting:N", scale=alt.Scale(domain=settings, range=colours), legend=legend),
     )
@@ -53,12 +53,15 @@ def frontier(cells: pd.DataFrame) -> alt.TopLevelMixin:
     measures = ["ndcg", "faithfulness", "unrated_terms"]
     rows = rows.assign(policy=display_names(rows))[["setting", "policy", "frontier", *measures]]
     return (
-        alt.Chart(rows, height=HEIGHT + 40)
+        alt.Chart(rows, height=TALL)
         .mark_circle()
         .encode(
             alt.X("faithfulness:Q", title="Faithfulness", scale=alt.Scale(zero=False, padding=15)),
             alt.Y("ndcg:Q", title="NDCG on unseen papers", scale=alt.Scale(zero=False, padding=15)),
-            alt.Size("unrated_terms:Q", legend=alt.Legend(title="Terms not yet rated", orient="top")),
+            alt.Size(
+                "unrated_terms:Q",
+                legend=alt.Legend(title=["Terms not", "yet rated"], orient="right", symbolFillColor=GREY),
+            ),
             colour("policy", rows.policy),
             opacity=alt.when("datum.frontier").then(alt.value(0.95)).otherwise(alt.value(0.2)),
             tooltip=["setting:N", *(alt.Tooltip(f"{name}:Q", format=".3f") for name in measures)],

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from limeade_app import GENERATED
 from limeade_app.cli.base import (
     ProgressBar,
     cli,
@@ -154,7 +155,7 @@ def export(
             f"End the file's name in one of {', '.join(FORMS)}, or give one of these as --format."
         )
     if source.get("generated"):
-        say("Generated sample: the papers are made up and the readers are simulated.")
+        say(GENERATED)
     if form == "table":
         print_frame(table.select(range(5)).to_pandas(), form)
     elif file is None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from limeade_app import GENERATED
 from limeade_app.cli.base import (
     CommaList,
     ProgressBar,
@@ -39,7 +40,7 @@ def saved_result(
     library = existing_library(store)
     run = runs.run(library, settings, workers=Workers(ProgressBar(), jobs, scheduler))
     if library.generated:
-        say("Generated sample: the papers are made up and the readers are simulated.")
+        say(GENERATED)
     return run.result
 
 

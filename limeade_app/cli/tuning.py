@@ -47,7 +47,7 @@ def reader_options(steps: int, repeats: int) -> Callable[[Any], Any]:
 @store_option
 @click.option("--policies", type=CommaList(), help="[default: gamma,greedy,fresh]")
 @click.option("--gammas", type=CommaList(float), help="[default: 0,1,2,4]")
-@click.option("--strengths", type=CommaList(float), help="[default: 0.1,0.3,1,3,10,30]")
+@click.option("--strengths", type=CommaList(float), help="[default: 0.03,0.1,0.3,1,3,10]")
 @click.option("--presets", "--preset", type=CommaList(), help="Rankers.  [default: hybrid]")
 @click.option(
     "--pseudo-sizes", type=CommaList(int), help="Papers in a pseudo-instance.  [default: the ranker's]"

@@ -38,7 +38,7 @@ def show(visit: Visit, filters: Filters) -> None:
             st.caption("The most harmful come first.")
             hidden = ["feed_digest", *["stand_ins"] * (not has_stand_ins)]
             rows = result.drop(columns=hidden, errors="ignore").sort_values("effect")
-            table(rows, "audit", placeholder="")
+            table(rows, "audit")
     if run:
         results.provenance(run)
 

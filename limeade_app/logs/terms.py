@@ -48,7 +48,7 @@ def show(visit: Visit, filters: Filters) -> None:
             "Feeds choose their policy, so a difference between policies may be one between their readers."
         )
         with st.expander("The numbers"):
-            table(rates, "action-rates", placeholder="")
+            table(rates, "action-rates")
 
     if not terms.empty:
         with st.container(horizontal=True):
@@ -59,7 +59,7 @@ def show(visit: Visit, filters: Filters) -> None:
         terms = terms[
             terms.term.str.contains(sought, case=False, regex=False) & terms.status.eq(wanted or terms.status)
         ]
-        table(terms.head(LISTED), "terms", placeholder="")
+        table(terms.head(LISTED), "terms")
         if len(terms) > LISTED:
             st.caption(f"The first {LISTED:,} of {len(terms):,}.")
 

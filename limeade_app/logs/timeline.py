@@ -38,7 +38,7 @@ def show(visit: Visit, filters: Filters) -> None:
     else:
         table(moment.page, "page", column_config={"title": st.column_config.TextColumn(width="large")})
     st.subheader("All its events", anchor=False)
-    table(steps, "timeline", placeholder="")
+    table(steps, "timeline")
 
 
 def _log(store: Store, feed_id: str) -> list[events.Event]:
