@@ -42,7 +42,6 @@ def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
             column_order=["timeline", *events.columns],
             column_config={"timeline": st.column_config.LinkColumn(display_text="Open")},
             height=min(250, 38 + 35 * len(events)),
-            placeholder="",
         )
 
 
