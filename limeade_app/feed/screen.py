@@ -1,5 +1,6 @@
 """The feed on a Streamlit page."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from limeade_core.facets.catalogue import Facets
 from limeade_core.feed import Feed
 from limeade_core.seeds import digest
 
+# In seconds. A browser that gets the panel and plots with the papers draws them all before it paints.
+HEAD_START = 0.08
 _FILES = Path(__file__).parents[1] / "components"
 _SHARED = [_FILES / "base.css", _FILES / "feed/feed.css", _FILES / "feed/controls.js"]
 _LIST = Component(
@@ -64,6 +67,7 @@ def show_feed(
             side = st.container(width=350, gap="xsmall", key="feed-side")
             # The plots come last, so that the papers never wait for them.
             plots = side.container(key="feed-plots", gap=None)
+            time.sleep(HEAD_START)
             with side:
                 _PANEL.show(f"{key}-panel", views.panel())
             if views.now.is_taught:
