@@ -45,7 +45,7 @@ def lifts(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def variety(library: Library) -> pd.DataFrame:
-    settings = TradeoffSettings(simulate=15, from_likes=3, gammas=(2, 2.5, 3, 4))
+    settings = TradeoffSettings(simulate=15, from_likes=3, gammas=(1, 1.5, 2, 4))
     table = by_actions(tradeoff(library, settings))
     return table[table.actions == 15][["policy", "gamma", "unique_terms", "unrated_terms", "faithfulness"]]
 

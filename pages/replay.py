@@ -37,7 +37,7 @@ if not run:
             default="sampled",
             required=True,
             key="order",
-            help="Sampled gives the model all of a feed's advice, as the paper does. Time gives it only earlier events.",
+            help="Sampled gives the model all of a feed's advice, as the paper does; time only what came earlier.",
             **options,
         )
         samples = st.number_input("Draws", 1, 100, 10, key="draws", width=110, **options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -21,9 +22,7 @@ def search(index: Index, query: str) -> np.ndarray:
     words = phrase(query).words
     if len(words) > MOST_WORDS:
         raise LimeadeError(f"A search can have at most {MOST_WORDS} words.")
-    pairs = [
-        pair for pair in map(" ".join, zip(words, words[1:], strict=False)) if index.vocabulary.column(pair)
-    ]
+    pairs = [pair for pair in map(" ".join, pairwise(words)) if index.vocabulary.column(pair) is not None]
     scores = np.zeros(len(index))
     for term in {*(list(filter(is_word, words)) or [query]), *pairs}:
         rows, amounts = index.holders(term)
