@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import pandas as pd
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import stores
@@ -89,11 +90,15 @@ def main(data: Path, work: Path, store: Path | None, clicks: int) -> None:
                 {name: timed_click(page, len(seeds) + done + 1) for name, page in pages.items()}
                 for done in range(WARM_UP + clicks)
             )[WARM_UP:]
+            memory = {
+                name: psutil.Process(each.process.pid).memory_info().rss for name, each in servers.items()
+            }
         finally:
             for server in servers.values():
                 server.stop()
     table = pd.DataFrame({"median_ms": times.median(), "p90_ms": times.quantile(0.9)}).round().astype(int)
     table["of_native"] = table.median_ms / table.median_ms["native buttons"]
+    table["server_mb"] = pd.Series(memory) // 2**20
     click.echo(f"{len(library.index):,} papers, {clicks} clicks each")
     print_frame(table.reset_index(names="page"), "table")
 

@@ -16,6 +16,7 @@ import click
 import numpy as np
 import pandas as pd
 import psutil
+import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
 
@@ -50,7 +51,7 @@ def seconds(work: Callable[[], Any], repeats: int = 1) -> float:
 
 def _terms(file: Path, ours: bool) -> tuple[float, float]:
     """Seconds, and the megabytes that it adds to a process that holds the texts."""
-    papers = pq.read_table(file, columns=["title", "abstract"])
+    papers = pq.read_table(file, schema=pa.schema({"title": pa.string(), "abstract": pa.string()}))
     listed = [] if ours else texts(papers).to_pylist()
     before, start = psutil.Process().memory_info().rss, time.perf_counter()
     if ours:

@@ -87,8 +87,7 @@ def provenance(run: Run) -> None:
 def pinned(visit: Visit, kind: str) -> Run | None:
     """The run that the URL names, with a way back to the settings."""
     run = linked(visit, kind)
-    if run and visit.can_edit:
-        st.button(
-            "Choose other settings", icon=":material/tune:", on_click=lambda: st.query_params.pop("run")
-        )
+    if run and visit.can_edit and st.button("Choose other settings", icon=":material/tune:"):
+        del st.query_params["run"]
+        st.rerun()
     return run

@@ -1,5 +1,7 @@
 """What the log's advice is worth."""
 
+from typing import Any
+
 import streamlit as st
 
 from limeade_app import results
@@ -19,7 +21,7 @@ st.caption(
 run = results.pinned(visit, "replay")
 if not run:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        options = IN_URL | {"disabled": not visit.can_edit}
+        options: dict[str, Any] = IN_URL | {"disabled": not visit.can_edit}
         presets = st.pills(
             "Rankers", RANKERS[::-1], default=RANKERS[::-1], selection_mode="multi", key="rankers", **options
         )

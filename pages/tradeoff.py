@@ -1,5 +1,7 @@
 """How explanations crowd out things to act on."""
 
+from typing import Any
+
 import streamlit as st
 
 from limeade_app import results
@@ -18,7 +20,7 @@ st.caption(
 run = results.pinned(visit, "tradeoff")
 if not run:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        options = IN_URL | {"disabled": not visit.can_edit}
+        options: dict[str, Any] = IN_URL | {"disabled": not visit.can_edit}
         ranker = st.segmented_control(
             "Ranker", RANKERS, default="hybrid", required=True, key="ranker", **options
         )

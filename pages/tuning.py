@@ -67,8 +67,15 @@ if visit.can_edit:
             }
             steps = st.number_input("Pages in a sweep", 1, 100, usual.steps, key="steps", **narrow)
     with working():
-        grid = {"policies": policies, "gammas": gammas or (4,), "strengths": strengths, "presets": presets}
-        wanted = SweepSettings(**grid, pseudo_sizes=sizes, steps=steps, **reader)
+        wanted = SweepSettings(
+            policies=policies,
+            gammas=gammas or (4,),
+            strengths=strengths,
+            presets=presets,
+            pseudo_sizes=sizes,
+            steps=steps,
+            **reader,
+        )
         wanted_worth = worth.WorthSettings(**reader)
 
 st.subheader("Which setting is best?", anchor=False)

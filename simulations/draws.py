@@ -41,7 +41,7 @@ class Judged:
 def sampled(judged: Judged, size: int, samples: int, rng: np.random.Generator) -> np.ndarray:
     """Up to `samples` distinct training sets, one a row. Each has a like, and leaves a like and a dislike to test."""
     likes, dislikes = np.flatnonzero(judged.liked), np.flatnonzero(judged.rated & ~judged.liked)
-    spare_dislikes = len(dislikes) - judged.rated.all()
+    spare_dislikes = len(dislikes) - int(judged.rated.all())
     counts = np.arange(max(1, size - spare_dislikes), min(size, len(likes) - 1) + 1)
     if not len(counts) or spare_dislikes < 0:
         return np.empty((0, size), int)

@@ -116,6 +116,7 @@ def _client(address: str) -> Any:
 
 
 def _work(task: Task, store: Path, about: About, feed_id: str, feed: State) -> tuple[str, pd.DataFrame]:
+    threadpool_limits(1)  # not undone, since a Dask worker's other threads may be at work
     return feed_id, task(_index(store, about, index_files.manifest(store)), feed_id, feed)
 
 

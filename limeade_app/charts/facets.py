@@ -23,7 +23,7 @@ def f1_by_value(quality: pd.DataFrame) -> alt.Chart:
     )
 
 
-def reliability_diagram(diagram: pd.DataFrame) -> alt.LayerChart | alt.FacetChart:
+def reliability_diagram(diagram: pd.DataFrame) -> alt.typing.ChartType:
     """On the diagonal, a confidence of 70% is right 70% of the time."""
     axis = alt.Axis(format="%", tickCount=5)
     x = alt.X("confidence:Q", title="Confidence", scale=FRACTION, axis=axis)

@@ -1,5 +1,7 @@
 """The replay's charts, in words that need no paper."""
 
+from functools import partial
+
 import altair as alt
 import pandas as pd
 
@@ -28,19 +30,17 @@ def quality(by_size: pd.DataFrame) -> alt.Chart:
     )
 
 
-def gain(by_size: pd.DataFrame) -> alt.LayerChart:
+def gain(by_size: pd.DataFrame) -> alt.typing.ChartType:
     """Of one ranker, with the 95% interval."""
     numbers = ["gain", "gain_low", "gain_high"]
     base = alt.Chart(by_size[by_size.arm == "limeade"][["labels", "verdict", *numbers]], height=HEIGHT)
-    y = {"title": "Gain from advice, 95% interval", "axis": alt.Axis(tickCount=5)}
+    y = partial(alt.Y, title="Gain from advice, 95% interval", axis=alt.Axis(tickCount=5))
     return alt.layer(
         base.mark_rule(color=GREY).encode(y=alt.datum(0)),
-        base.mark_rule(color=GREEN, strokeWidth=2).encode(
-            _RATED, alt.Y("gain_low:Q", **y), alt.Y2("gain_high:Q")
-        ),
+        base.mark_rule(color=GREEN, strokeWidth=2).encode(_RATED, y("gain_low:Q"), alt.Y2("gain_high:Q")),
         base.mark_circle(color=GREEN, size=90, opacity=1).encode(
             _RATED,
-            alt.Y("gain:Q", **y),
+            y("gain:Q"),
             tooltip=[*(alt.Tooltip(f"{name}:Q", format="+.3f") for name in numbers), "verdict:N"],
         ),
     )

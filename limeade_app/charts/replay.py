@@ -14,7 +14,7 @@ METRIC_TITLES = {
 }
 
 
-def learning_curves(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevelMixin:
+def learning_curves(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.typing.ChartType:
     """Each arm against the number of ratings. Dashes tell rankers apart; chance is drawn for NDCG."""
     rows = by_size[["preset", "labels", "arm", metric, "low", "high"]]
     if metric == "ndcg":
@@ -38,7 +38,7 @@ def learning_curves(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevel
     )
 
 
-def gains(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevelMixin:
+def gains(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.typing.ChartType:
     """Each arm's paired gain over its baseline, with the 95% interval."""
     rows = by_size[by_size.arm != "baseline"]
     rows = rows.assign(row=rows.preset + ", " + rows.labels.astype(str) + " rated")
@@ -57,7 +57,7 @@ def gains(by_size: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevelMixin:
     )
 
 
-def wins_and_losses(by_feed: pd.DataFrame, metric: str = "ndcg") -> alt.TopLevelMixin:
+def wins_and_losses(by_feed: pd.DataFrame, metric: str = "ndcg") -> alt.typing.ChartType:
     """Each feed with advice against without. Above the diagonal, advice won."""
     rows = by_feed[by_feed.arm == "limeade"].head(2_000)
     rows = rows.assign(without=rows[metric] - rows.gain)[["feed_id", "preset", "without", metric, "gain"]]

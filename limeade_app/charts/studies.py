@@ -22,7 +22,7 @@ def preferences(choices: pd.DataFrame, conditions: Sequence[str]) -> alt.Chart:
     )
 
 
-def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
+def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.typing.ChartType:
     """One panel of the second paper's Figure 4: means with 95% intervals."""
     base = alt.Chart(table[table.measure == measure]).encode(
         alt.Y(
@@ -42,7 +42,7 @@ def means(table: pd.DataFrame, measure: str, conditions: Sequence[str]) -> alt.L
     )
 
 
-def annotations(measures: pd.DataFrame, conditions: Sequence[str]) -> list[alt.LayerChart | alt.FacetChart]:
+def annotations(measures: pd.DataFrame, conditions: Sequence[str]) -> list[alt.typing.ChartType]:
     """The first paper's Figure 5. Each point is a participant."""
     counts = measures.pivot(index=["participant", "condition"], columns="measure", values="score")
     totals = (counts["paper ratings"] + counts["term thumbs"]).unstack()
@@ -82,7 +82,7 @@ def accuracy_by_value(table: pd.DataFrame, conditions: Sequence[str]) -> alt.Cha
     )
 
 
-def _scatter(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> alt.LayerChart | alt.FacetChart:
+def _scatter(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> alt.typing.ChartType:
     most, axis = max(x.max(), y.max(), 1), alt.Axis(tickMinStep=1, tickCount=6)
     place = alt.X("x:Q", title=x_title, axis=axis), alt.Y("y:Q", title=y_title, axis=axis)
     return alt.layer(

@@ -13,7 +13,7 @@ MEASURE_TITLES = {
 }
 
 
-def terms_by_actions(by_actions: pd.DataFrame, measure: str = "unique_terms") -> alt.TopLevelMixin:
+def terms_by_actions(by_actions: pd.DataFrame, measure: str = "unique_terms") -> alt.typing.ChartType:
     """The mean over feeds, by policy. A point's size is the number of feeds that gave so many thumbs."""
     rows = by_actions.assign(
         policy=display_names(by_actions),
@@ -39,7 +39,7 @@ def terms_by_actions(by_actions: pd.DataFrame, measure: str = "unique_terms") ->
     )
 
 
-def variety_against_faithfulness(by_actions: pd.DataFrame) -> alt.TopLevelMixin:
+def variety_against_faithfulness(by_actions: pd.DataFrame) -> alt.typing.ChartType:
     """One point a policy, averaged over all pages after a thumb. Up and to the right is better."""
     rows = by_actions[by_actions.actions > 0] if by_actions.actions.any() else by_actions
     measures = ["unrated_terms", "faithfulness"]

@@ -1,5 +1,7 @@
 """Charts of simulated readers."""
 
+from functools import partial
+
 import altair as alt
 import pandas as pd
 
@@ -7,7 +9,7 @@ from limeade_app.charts.style import BLUE, GREEN, GREY, PALETTE, RED, TALL, colo
 from simulations.tradeoff import display_names
 
 
-def heat_map(cells: pd.DataFrame) -> alt.TopLevelMixin:
+def heat_map(cells: pd.DataFrame) -> alt.typing.ChartType:
     """NDCG gained over ratings alone, by policy and strength."""
     rows = cells[cells.strength > 0]
     row = display_names(rows) + (", " + rows.preset if rows.preset.nunique() > 1 else "")
@@ -29,7 +31,7 @@ def heat_map(cells: pd.DataFrame) -> alt.TopLevelMixin:
     )
 
 
-def learning_curves(curves: pd.DataFrame, along: str = "step") -> alt.TopLevelMixin:
+def learning_curves(curves: pd.DataFrame, along: str = "step") -> alt.typing.ChartType:
     """Each setting's NDCG with its 95% band."""
     settings = list(dict.fromkeys(curves.setting))
     others = iter([each for each in PALETTE if each != BLUE] * len(settings))
@@ -40,14 +42,14 @@ def learning_curves(curves: pd.DataFrame, along: str = "step") -> alt.TopLevelMi
         alt.Color("setting:N", scale=alt.Scale(domain=settings, range=colours), legend=legend),
     )
     numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("ndcg", "low", "high")]
-    y = {"title": "NDCG on unseen papers", "scale": alt.Scale(zero=False)}
+    y = partial(alt.Y, title="NDCG on unseen papers", scale=alt.Scale(zero=False))
     return alt.layer(
-        base.mark_area(opacity=0.12).encode(alt.Y("low:Q", **y), alt.Y2("high:Q")),
-        base.mark_line(point=True).encode(alt.Y("ndcg:Q", **y), tooltip=["setting:N", "step:Q", *numbers]),
+        base.mark_area(opacity=0.12).encode(y("low:Q"), alt.Y2("high:Q")),
+        base.mark_line(point=True).encode(y("ndcg:Q"), tooltip=["setting:N", "step:Q", *numbers]),
     )
 
 
-def frontier(cells: pd.DataFrame) -> alt.TopLevelMixin:
+def frontier(cells: pd.DataFrame) -> alt.typing.ChartType:
     """Quality against faithfulness; size is the terms left to act on, and pale settings are beaten on all three."""
     rows = cells[cells.strength > 0]
     measures = ["ndcg", "faithfulness", "unrated_terms"]

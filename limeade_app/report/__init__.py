@@ -46,7 +46,7 @@ def render(library: Library, run_ids: Sequence[str] = ()) -> str:
     )
 
 
-def _svg(chart: alt.TopLevelMixin) -> str:
+def _svg(chart: alt.typing.ChartType) -> str:
     import vl_convert
 
     spec = (

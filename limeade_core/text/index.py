@@ -107,7 +107,7 @@ class Index:
             )
             likely = pc.or_(title, abstract).to_numpy()
             rows, papers = rows[likely], papers.filter(likely)
-        counts = phrase(term).count(texts(papers))
+        counts = phrase(term).occurrences(texts(papers))
         rows, counts = rows[counts > 0], counts[counts > 0]
         weights = counts * tfidf.inverse_frequency(len(rows), len(self))
         return rows, (weights / np.hypot(self.arrays["lengths"][rows], weights)).astype(np.float32)

@@ -144,7 +144,7 @@ class Phrase(NamedTuple):
         starts = [commonprefix([stem(word), word]) for word in words]
         return "(?is)" + ".{0,16}".join(re.escape(start[: max(len(start) - 1, 3)]) for start in starts)
 
-    def count(self, texts: pa.ChunkedArray) -> np.ndarray:
+    def occurrences(self, texts: pa.ChunkedArray) -> np.ndarray:
         counts = np.zeros(len(texts))
         for start in range(0, len(texts), CHUNK):
             stream = Stream.of(texts[start : start + CHUNK])
