@@ -92,10 +92,14 @@ def run(
     if (earlier := latest(library, settings)) and earlier.version == VERSION:
         workers = replace(workers, earlier=earlier.result)
     result = EXPERIMENTS[kind][1](library, settings, workers)
-    about = {"fingerprint": data, "generation": library.index.about.generation, "version": VERSION}
+    about: dict[str, Any] = {
+        "fingerprint": data,
+        "generation": library.index.about.generation,
+        "version": VERSION,
+    }
     stored.save(library.store, run_id, result, kind=kind, settings=_as_json(settings), **about)
     shutil.rmtree(checkpoints, ignore_errors=True)
-    return Run(run_id, kind, settings, created=events.now(), stale=False, result=result, **about)  # type: ignore[arg-type]
+    return Run(run_id, kind, settings, created=events.now(), stale=False, result=result, **about)
 
 
 def listing(library: Library) -> pd.DataFrame:
