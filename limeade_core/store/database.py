@@ -1,10 +1,12 @@
 """A store folder, and short connections to its DuckDB file."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -18,14 +20,13 @@ from limeade_core.store import schema
 Connection = duckdb.DuckDBPyConnection
 # The usual five buffered row groups of abstracts take gigabytes.
 CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "write_buffer_row_group_count": 1}
+QUIET = "SET enable_progress_bar = false"  # it would print among the results on stdout
 FAULTS = (duckdb.OperationalError, duckdb.FatalException)
 """A full disk, too little memory, a damaged file."""
 
 
 def connect(file: str | Path = ":memory:", *, read_only: bool = False, **config: Any) -> Connection:
-    connection = duckdb.connect(file, read_only, CONFIG | config)
-    connection.execute("SET enable_progress_bar = false")  # it would print among the results on stdout
-    return connection
+    return duckdb.connect(file, read_only, CONFIG | config).execute(QUIET)
 
 
 @dataclass(frozen=True)
@@ -131,8 +132,18 @@ class Store:
 
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
-        with self._locked(), connect(self.file, read_only=read_only) as connection:
-            yield connection
+        with self._locked():
+            engine = _engine(self.file, os.getpid())
+            try:
+                with engine.cursor() as connection:
+                    attach = f"ATTACH {_quoted(self.file)} AS store (READ_ONLY {read_only})"
+                    yield connection.execute(f"{QUIET}; {attach}; USE store")
+            finally:
+                try:
+                    engine.execute("DETACH DATABASE IF EXISTS store")
+                except duckdb.Error:  # a full disk stops the engine; what was committed is in the file's log
+                    engine.close()
+                    _engine.cache_clear()
 
     @contextmanager
     def _drafts(self) -> Iterator[None]:
@@ -161,10 +172,19 @@ class Store:
             draft.replace(self.file)
 
 
+@lru_cache(maxsize=2)
+def _engine(file: Path, process: int) -> Connection:
+    """It holds no file between uses. Starting DuckDB takes ten times as long as attaching a store to it."""
+    return connect(temp_directory=f"{file}.tmp")
+
+
+def _quoted(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
 def _copy(source: Path, target: Path) -> None:
-    old, new = (str(path).replace("'", "''") for path in (source, target))
     with connect() as connection:
-        connection.execute(f"ATTACH '{old}' AS old (READ_ONLY); ATTACH '{new}' AS new")
+        connection.execute(f"ATTACH {_quoted(source)} AS old (READ_ONLY); ATTACH {_quoted(target)} AS new")
         connection.execute("COPY FROM DATABASE old TO new; CHECKPOINT new")
 
 
