@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from filelock import FileLock
 from PIL import Image, ImageOps
+from threadpoolctl import threadpool_limits
 
 from limeade_core.errors import LimeadeError
 from limeade_core.images import backbones, recipes, sources
@@ -105,7 +106,8 @@ class Album:
             self.store.set("photo_backbone", backbone)
         folder, name = self._index_folder(recipe), self.backbone
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
+        # NumPy's idle threads would spin, and halve the speed of torch's.
+        with FileLock(folder / "lock"), threadpool_limits(1, "blas"):
             waiting, rows = self.unindexed(recipe), []
             for done, photo_id in enumerate(waiting, 1):
                 with Image.open(self.picture(photo_id)) as picture:
