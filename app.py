@@ -2,6 +2,10 @@
 
 import streamlit as st
 
+LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 132 28" width="132" height="28" fill="#43a047">
+<circle cx="14" cy="14" r="12.5" fill="none" stroke="#43a047" stroke-width="2"/>
+<circle cx="14" cy="14" r="5.5" fill="none" stroke="#8bc34a" stroke-width="8" stroke-dasharray="4.76 1"/>
+<text x="35" y="21" font-family="sans-serif" font-size="19" font-weight="700" textLength="95">LIMEADE</text></svg>"""
 SECTIONS = {
     "Understand": [("Overview", "home"), ("Replay", "replay"), ("Tradeoff", "balance"), ("Logs", "history")],
     "Give advice": [("Feed", "dynamic_feed"), ("Facets", "filter_alt"), ("Images", "image")],
@@ -9,6 +13,7 @@ SECTIONS = {
     "Manage": [("Data", "upload")],
 }
 
+st.logo(LOGO)
 st.navigation(
     {
         section: [

@@ -13,7 +13,7 @@ library = open_page("Data", needs_papers=False, editors_only=True).library
 feeds = shelf.listing(library)
 st.caption(
     f"Papers: {paper_count(library.store):,} · feeds: {len(feeds):,} · ratings: {feeds.ratings.sum():,} · "
-    f"term thumbs: {feeds.thumbs.sum():,}"
+    f"thumbs: {feeds.thumbs.sum():,}"
 )
 
 fetch, index = fetching.job(library), Job(library.store.path, "index")

@@ -75,7 +75,7 @@ if not summary.by_size(run.result).empty:
         )
     ]
     by_size, by_feed = summary.by_size(run.result, metric), summary.by_feed(run.result, metric)
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     left.altair_chart(charts.learning_curves(by_size, metric))
     if has_advice := (by_size.arm == "limeade").any():
         right.altair_chart(charts.gains(by_size, metric))

@@ -54,7 +54,7 @@ means = by_actions(run.result)
 if not means.actions.any():
     st.caption("There are no thumbs to trace. Add simulated thumbs to see what they would do.")
 if not means.empty:
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     left.altair_chart(charts.terms_by_actions(means, "unique_terms"))
     right.altair_chart(charts.terms_by_actions(means, "unrated_terms"))
     left.altair_chart(charts.terms_by_actions(means, "faithfulness"))

@@ -86,11 +86,11 @@ if run := results.long_result_for(visit, wanted, "Run the sweep"):
         cached(results.summary, library, run.run_id, function)
         for function in (sweep_summary.cells, sweep_summary.curves, sweep_summary.recommend)
     )
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     left.altair_chart(charts.heat_map(cells))
     right.altair_chart(charts.frontier(cells))
 
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     settings = cells.setting[cells.strength > 0].tolist()
     recommended = found.setting if found.verdict == BETTER else sweep_summary.DEFAULT
     setting = right.selectbox("Setting", settings, settings.index(recommended), key="setting", **IN_URL)
@@ -112,7 +112,7 @@ if run := results.long_result_for(visit, wanted, "Run the sweep"):
 st.subheader("What is a thumb worth?", anchor=False)
 if run := results.long_result_for(visit, wanted_worth, "Measure it"):
     st.markdown(f"**{plain(cached(results.summary, library, run.run_id, worth.headline))}**")
-    left, right = st.columns(2)
+    left, right = st.columns(2, gap="large")
     left.altair_chart(
         charts.learning_curves(cached(results.summary, library, run.run_id, worth.curves), "clicks")
     )

@@ -8,7 +8,7 @@ import pandas as pd
 from limeade_app.charts.style import BLUE, GREEN, GREY, HEIGHT
 
 SERIES = {"with advice": GREEN, "ratings alone": BLUE, "random order": GREY}
-_RATED = alt.X("labels:O", title="Papers rated so far", axis=alt.Axis(labelAngle=0))
+_RATED = alt.X("labels:O", title="Rated papers", axis=alt.Axis(labelAngle=0))
 
 
 def quality(by_size: pd.DataFrame) -> alt.Chart:

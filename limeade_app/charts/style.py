@@ -23,6 +23,7 @@ COLOURS = {
     "random terms": SKY,
     "fresh": GREEN,
     "gamma": ORANGE,
+    "gamma 2": PINK,
     "gamma 4": ORANGE,
     "greedy": BLUE,
     "better": GREEN,

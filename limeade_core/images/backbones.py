@@ -1,5 +1,6 @@
 """Networks that turn pictures into feature maps."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 
@@ -21,6 +22,7 @@ def load(name: str) -> Backbone:
     """`colours`, which needs no download, or a convolutional model's name or folder for transformers."""
     if name == COLOURS:
         return colour_histograms
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # spinning is five times slower on a busy machine
     import torch
     from transformers import AutoModel, logging
 
