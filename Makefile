@@ -20,6 +20,7 @@ bench: $(BIN)/limeade
 	$(BIN)/python -m benchmarks.speed --data $(DATA)
 
 $(BIN)/limeade: requirements.txt pyproject.toml
+	@echo 'Installing about 2.5 GB of packages into .venv. This takes a few minutes, once.'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .

@@ -41,7 +41,7 @@ def synergy(library: Library) -> bool:
         "Real decisions from systematic reviews. Each review becomes a feed that likes what it included."
     )
     if not find_spec("synergy_dataset"):
-        st.info('This needs an extra: `pip install ".[synergy]"`')
+        st.info("This needs its makers' package: `pip install synergy-dataset`")
         return False
     with st.form("synergy", border=False):
         names = st.multiselect("Reviews", REVIEWS, REVIEWS, accept_new_options=True)

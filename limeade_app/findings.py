@@ -121,7 +121,10 @@ def _setting(sweep: Run | None, replay: Run | None, now: FeedSettings) -> Findin
     policy = f"gamma {now.gamma:g}" if now.policy == "gamma" else now.policy
     notes = [f"New feeds get the “{now.ranker}” ranker, the “{policy}” policy and strength {now.strength:g}."]
     if sweep:
-        notes.append("Strength is how much a thumb weighs against a rating. The readers are simulated.")
+        notes.append(
+            "Strength is how much a thumb weighs against a rating. The readers are simulated, not the log's."
+        )
+        notes.append(sweep_summary.against_ratings(sweep.result))
         figures = [heat_map(sweep_summary.cells(sweep.result))]
         return Finding(question, sweep_summary.headline(sweep.result), notes, figures)
     notes.append("Policy and strength have not been tuned: a sweep does that.")

@@ -19,10 +19,11 @@ def receipts(found: list[Receipt]) -> None:
     st.text("\n".join(receipt.summary for receipt in found))
     rejected = [(each.file, f"{each.unit} {line}", why) for each in found for line, why in each.rejections]
     if rejected:
-        st.warning(
-            "These rows were left out. Mend them and import the file again: the rest will not be doubled."
-        )
-        table(pd.DataFrame(rejected, columns=["file", "where", "reason"]), "rejected")
+        rows = pd.DataFrame(rejected, columns=["file", "where", "reason"])
+        st.warning("Some rows were left out. Mend them, or change the options, and import the file again.")
+        st.text("\n".join(f"{count:,} × {why}" for why, count in rows.reason.value_counts().head(5).items()))
+        with st.expander("Every row that was left out"):
+            table(rows, "rejected")
 
 
 def _choose_feed(label: str, feeds: pd.DataFrame, placeholder: str) -> str | None:

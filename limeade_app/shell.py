@@ -9,7 +9,7 @@ from streamlit.runtime.pages_manager import PagesManager
 
 from limeade_app import DEFAULT_STORE, GENERATED, access
 from limeade_app.jobs import Job
-from limeade_app.widgets import plain, watch, working
+from limeade_app.widgets import offer_lsa, plain, watch, working
 from limeade_core.library import Library
 
 # With the sidebar open, Streamlit's header holds only its menu, so the page can start beneath it.
@@ -80,6 +80,7 @@ def _index(job: Job) -> None:
     if "indexing" in st.session_state and not job.running:
         st.error(plain(job.error or "Indexing stopped before its end."))
         st.button("Try again", on_click=st.session_state.pop, args=("indexing",))
+        offer_lsa(job)
         return
     st.session_state["indexing"] = True
     job.start("index")

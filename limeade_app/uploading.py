@@ -52,7 +52,8 @@ def upload(library: Library) -> list[Receipt] | None:
         return None
     with outcome, working() as progress:
         receipts = library.import_files(paths, encoder=encoder, index=False, progress=progress, each=each)
-    st.session_state["upload-round"] += 1
+    if not any(receipt.rejections for receipt in receipts):  # else they stay, for other options to be tried
+        st.session_state["upload-round"] += 1
     return receipts
 
 
@@ -94,9 +95,10 @@ def _mapping(headers: list[str], key: str) -> dict[str, str]:
         chosen[name] = st.session_state[widget] or ""
 
     kinds = ["papers"] * columns.has_papers(found) + ["a log"] * ("label" in found or "feed_id" in found)
-    st.caption(
+    said = (
         f"Read as {' and '.join(kinds)}." if kinds else "Choose the title of papers, or the label of a log."
     )
+    st.caption(f"{said} Below is the column of each field (`--map`).")
     with st.container(horizontal=True):
         for name in columns.FIELDS if "papers" in kinds else (*columns.LOG_FIELDS, "title", "abstract"):
             if name != "aliases":
@@ -132,6 +134,7 @@ def _options(key: str) -> Options:
         sheet = st.text_input("Sheet of a workbook (`--sheet`)", key=f"sheet-{key}")
         all_liked = st.checkbox("Every row is a like (`--all-liked`)", key=f"liked-{key}")
         overwrite = st.checkbox("Replace other papers of the same id (`--overwrite`)", key=f"overwrite-{key}")
+        replaces = st.checkbox("Replace the earlier log of this name (`--replace`)", key=f"replace-{key}")
     return Options(
         feed=feed.strip() or None,
         threshold=threshold,
@@ -140,4 +143,5 @@ def _options(key: str) -> Options:
         sheet=sheet or None,
         all_liked=all_liked,
         overwrite=overwrite,
+        replace=replaces,
     )

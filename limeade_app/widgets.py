@@ -71,3 +71,10 @@ def watch(job: Job, *, can_cancel: bool = True) -> None:
     if can_cancel and st.button("Cancel", key=f"cancel-{job.name}"):
         job.cancel()
         st.rerun()
+
+
+def offer_lsa(indexing: Job) -> None:
+    if indexing.error:
+        st.button(
+            "Use LSA, which needs no download", on_click=indexing.start, args=("index", "--encoder=lsa")
+        )

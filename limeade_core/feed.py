@@ -9,14 +9,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from limeade_core.errors import LimeadeError
-from limeade_core.settings import MOST_STRENGTH, check_number
+from limeade_core.settings import LONGEST_TEXT, MOST_STRENGTH, check_number, storable
 from limeade_core.snapshot import Item, Profile, Snapshot
 from limeade_core.store import Store, browsing, events
 from limeade_core.store.events import Event, Scope
 from limeade_core.text.index import Index
 from limeade_core.text.recommender import PAGE
-
-LONGEST_TEXT = 200  # of a term or a name
 
 
 class Home(Protocol):
@@ -92,10 +90,7 @@ class Feed:
 
     def configure(self, **changes: Any) -> None:
         """Change any of `FeedSettings`."""
-        settings = replace(self.now.settings, **changes)
-        if not isinstance(settings.ranker, str) or not isinstance(settings.policy, str):
-            raise LimeadeError("A stored feed needs a built-in ranker and policy.")
-        self._set(**changes)
+        self._set(**storable(changes))
 
     def rename(self, name: str) -> None:
         """Its id, and so its address and its place in logs, stays."""
@@ -146,22 +141,24 @@ class Batch(Feed):
 
     def __init__(self, feed: Feed) -> None:
         vars(self).update(vars(feed))
-        self.log = feed.now.log
+        self.log = list(feed.now.log)
+        self._ids = {event.event_id for event in self.log}
         self.staged: list[Event] = []
         self.click: str | None = None
         """The id of the next action, so that a click that arrives twice counts once."""
 
     @property
     def now(self) -> Snapshot:
-        return self.at(self.log)
+        return self.at(self.log[:])
 
     def record(self, happened: Sequence[Event]) -> None:
         for event in happened:
             if event.kind != "impression":
                 event, self.click = replace(event, event_id=self.click or event.event_id), None
-                if any(earlier.event_id == event.event_id for earlier in self.log):
+                if event.event_id in self._ids:
                     continue
-                self.log = [*self.log, event]
+                self._ids.add(event.event_id)
+                self.log.append(event)
             self.staged.append(event)
 
 

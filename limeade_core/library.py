@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, replace
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ import pandas as pd
 from limeade_core.errors import LimeadeError
 from limeade_core.feed import Feed
 from limeade_core.progress import Progress, silent
-from limeade_core.settings import FeedSettings
+from limeade_core.settings import LONGEST_TEXT, FeedSettings, storable
 from limeade_core.store import Store, events, feeds, papers
 from limeade_core.store.events import Event, Scope
 from limeade_core.store.history import State, fold
@@ -23,8 +22,6 @@ from limeade_core.text.search import search
 if TYPE_CHECKING:
     from limeade_core.facets import Facets
     from limeade_core.ingest import Receipt
-
-LONGEST_FEED_ID = 200
 
 
 class Library:
@@ -109,8 +106,8 @@ class Library:
 
     def feed(self, feed_id: str, *, scope: Scope = "feed") -> Feed:
         """Opens or creates. A new feed starts with the store's default settings."""
-        if not isinstance(feed_id, str) or not feed_id.strip() or len(feed_id) > LONGEST_FEED_ID:
-            raise LimeadeError(f"A feed's id is a text of 1 to {LONGEST_FEED_ID} characters.")
+        if not isinstance(feed_id, str) or not feed_id.strip() or len(feed_id) > LONGEST_TEXT:
+            raise LimeadeError(f"A feed's id is a text of 1 to {LONGEST_TEXT} characters.")
         if not feeds.exists(self.store, feed_id, scope=scope):
             defaults = self.store.get("defaults") if scope == "feed" else None
             first = [Event("setting", detail=json.dumps(defaults), event_id="defaults")] if defaults else []
@@ -138,10 +135,7 @@ class Library:
         return FeedSettings(**self.store.get("defaults", {}))
 
     def set_defaults(self, **changes: Any) -> None:
-        settings = replace(self.defaults, **changes)
-        if not isinstance(settings.ranker, str) or not isinstance(settings.policy, str):
-            raise LimeadeError("Only a built-in ranker and policy can be stored.")
-        self.store.set("defaults", asdict(settings))
+        self.store.set("defaults", vars(self.defaults) | storable(changes))
 
     def search(self, query: str, *, limit: int = 20) -> pd.DataFrame:
         index = self.index

@@ -1,6 +1,7 @@
 """How a feed ranks and explains."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -10,6 +11,8 @@ from limeade_core.errors import LimeadeError
 RANKERS = ("hybrid", "paper")
 POLICIES = ("fresh", "gamma", "greedy")
 MOST_STRENGTH = 1000
+LONGEST_TEXT = 200  # of a typed term, or of a feed's id or name
+_TYPES: dict[str, type] = {"strength": float, "gamma": float, "pseudo_size": int}
 
 
 def check_number(name: str, value: Any, least: float, most: float = math.inf, *, whole: bool = False) -> None:
@@ -44,3 +47,15 @@ class FeedSettings:
         check_number("Gamma", self.gamma, 0)
         if self.pseudo_size is not None:
             check_number("The pseudo-instance size", self.pseudo_size, 1, whole=True)
+
+
+def storable(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Some of `FeedSettings`, checked, as JSON holds them."""
+    if unknown := changes.keys() - vars(FeedSettings()).keys():
+        raise LimeadeError(
+            f"There is no setting {min(unknown)!r}; there are {', '.join(vars(FeedSettings()))}."
+        )
+    settings = FeedSettings(**changes)
+    if not isinstance(settings.ranker, str) or not isinstance(settings.policy, str):
+        raise LimeadeError("Only a built-in ranker and policy can be stored.")
+    return {name: value if value is None else _TYPES.get(name, str)(value) for name, value in changes.items()}

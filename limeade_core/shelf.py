@@ -5,9 +5,11 @@ from itertools import count
 
 import pandas as pd
 
-from limeade_core.feed import LONGEST_TEXT, Feed
+from limeade_core.feed import Feed
 from limeade_core.library import Library
+from limeade_core.settings import LONGEST_TEXT
 from limeade_core.store import browsing
+from limeade_core.store.history import origin
 
 
 def listing(library: Library) -> pd.DataFrame:
@@ -37,5 +39,5 @@ def duplicate(library: Library, feed: Feed) -> Feed:
     with copy.batch() as batch:
         if born_with != batch.now.settings:
             batch.configure(**vars(born_with))
-        batch.staged += [replace(action, source="live") for action in actions]
+        batch.staged += [replace(action, target=origin(feed.feed_id, action)) for action in actions]
     return copy

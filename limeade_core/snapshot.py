@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from limeade_core.advice.rankers import Model
-from limeade_core.settings import FeedSettings, check_number
+from limeade_core.settings import FeedSettings, check_number, storable
 from limeade_core.store.events import Event
 from limeade_core.store.history import State, fold
 from limeade_core.text.index import Index
@@ -56,7 +56,9 @@ class Snapshot:
     @cached_property
     def settings(self) -> FeedSettings:
         known = {field.name for field in fields(FeedSettings)}
-        return FeedSettings(**{name: value for name, value in self.state.settings.items() if name in known})
+        return FeedSettings(
+            **storable({name: value for name, value in self.state.settings.items() if name in known})
+        )
 
     @cached_property
     def taught(self) -> Taught:

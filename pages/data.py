@@ -5,7 +5,7 @@ import streamlit as st
 from limeade_app import fetching, managing, start
 from limeade_app.jobs import Job
 from limeade_app.shell import open_page
-from limeade_app.widgets import plain, watch
+from limeade_app.widgets import offer_lsa, plain, watch
 from limeade_core import shelf
 from limeade_core.store.exporting import paper_count
 
@@ -34,10 +34,7 @@ with st.container():
     elif library.needs_indexing and not fetch.running:
         st.warning(plain(index.error or "Some papers are not indexed yet."))
         st.button("Index them", on_click=index.start, args=("index",))
-        if index.error:
-            st.button(
-                "Use LSA, which needs no download", on_click=index.start, args=("index", "--encoder=lsa")
-            )
+        offer_lsa(index)
     elif not library.is_empty and (found or (st.session_state.get("fetched") and not fetch.error)):
         st.success("The papers are indexed, and every page is ready.")
 

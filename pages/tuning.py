@@ -81,7 +81,8 @@ if visit.can_edit:
 st.subheader("Which setting is best?", anchor=False)
 if run := results.long_result_for(visit, wanted, "Run the sweep"):
     st.markdown(f"**{cached(results.summary, library, run.run_id, sweep_summary.headline)}**")
-    st.caption(" ".join(notes(run.result)))
+    alone = cached(results.summary, library, run.run_id, sweep_summary.against_ratings)
+    st.caption(" ".join([alone, *notes(run.result)]))
     cells, curves, found = (
         cached(results.summary, library, run.run_id, function)
         for function in (sweep_summary.cells, sweep_summary.curves, sweep_summary.recommend)

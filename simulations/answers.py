@@ -23,10 +23,14 @@ def running_out(tradeoff: pd.DataFrame, settings: FeedSettings) -> str:
     short = left < FEW
     opening = "Yes" if short.mean() >= 0.5 else "Some are" if short.mean() >= 0.1 else "No"
     thumb = "simulated thumb" if last.simulated.any() else "thumb"
+    greedy = last.unrated_terms[names == "greedy"]
+    contrast = f" The strongest terms alone would offer {greedy.mean():.1f}." * (
+        name != "greedy" and len(greedy) > 0
+    )
     return (
         f"{opening}: after its last {thumb}, a feed's first page offers {left.mean():.1f} terms not yet "
         f"rated under the “{name}” policy, and {short.sum():,} of {len(left):,} feeds are down to "
-        f"fewer than {FEW}."
+        f"fewer than {FEW}.{contrast}"
     )
 
 

@@ -22,7 +22,7 @@ from simulations.draws import Judged
 from simulations.metrics import measure
 from simulations.naming import name_of
 from simulations.readers import Reader, ReaderSettings
-from simulations.replay import Log, logged_states
+from simulations.replay import Log, distinct_states
 from simulations.tradeoff import display_columns
 from simulations.workers import Workers
 
@@ -53,7 +53,7 @@ def cell_columns(settings: FeedSettings) -> dict[str, Any]:
 
 def simulate(library: Library, settings: ReaderSettings, plan: Plan, workers: Workers) -> pd.DataFrame:
     """A row for each feed, repeat, reader, setting and step."""
-    states = logged_states(library)
+    states = distinct_states(library)
     log = Log.of(states)
     usable = [feed_id for feed_id, state in states.items() if _can_split(library.index, state, log)]
     if not usable:

@@ -81,10 +81,10 @@ def headline(table: pd.DataFrame) -> str:
     )
 
 
-def deletions(learnt: Learnt, *, samples: int = 2_000, seed: int = 0) -> pd.DataFrame:
+def deletions(learnt: Learnt, *, samples: int = 2_000) -> pd.DataFrame:
     """For sampled predictions: whether a method highlights nothing, and what deleting its top two costs."""
     facets = [Facet(learnt, value) for value in learnt.classifiers.values]
-    rng = generator("deletions", seed)
+    rng = generator("deletions", 0)
     rows = []
     for column, row in rng.permutation(np.argwhere([facet.predicted for facet in facets]))[:samples]:
         facet, sentences = facets[column], Sentences.of(learnt.index, row)

@@ -1,5 +1,6 @@
 """The paper's Table 4: how well a feed is ranked from a few of its ratings, with and without its advice."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from limeade_core.errors import LimeadeError
 from limeade_core.library import Library
 from limeade_core.seeds import generator
 from limeade_core.settings import FeedSettings, check_number
-from limeade_core.store.history import State
+from limeade_core.store.history import State, origin
 from limeade_core.text.index import Index
 from limeade_core.text.recommender import Recommender, Taught
 from simulations import draws
@@ -52,12 +53,14 @@ class ReplaySettings:
 class Log(NamedTuple):
     has_advice: bool
     has_dislikes: bool
+    duplicates: list[str]
 
     @classmethod
     def of(cls, states: dict[str, State]) -> "Log":
         return cls(
             any(state.advice for state in states.values()),
             any(-1 in state.ratings.values() for state in states.values()),
+            duplicates(states),
         )
 
 
@@ -71,6 +74,25 @@ def logged_states(library: Library) -> dict[str, State]:
     states = {feed_id: state for feed_id, state in library.states().items() if state.ratings or state.advice}
     if not states:
         raise LimeadeError("This store has no ratings or advice yet. Import a log, or curate a feed.")
+    return states
+
+
+def duplicates(states: dict[str, State]) -> list[str]:
+    """Of feeds whose actions mostly have one origin, all but the longest: they are one person's evidence."""
+    origins = {
+        feed_id: Counter(origin(feed_id, action) for action in state.actions if action.kind != "setting")
+        for feed_id, state in sorted(states.items())
+    }
+    longest: dict[str, str] = {}
+    for feed_id, counts in sorted(origins.items(), key=lambda pair: -pair[1].total()):
+        longest.setdefault(counts.most_common(1)[0][0], feed_id)
+    return sorted(states.keys() - longest.values())
+
+
+def distinct_states(library: Library) -> dict[str, State]:
+    states = logged_states(library)
+    for feed_id in duplicates(states):
+        del states[feed_id]
     return states
 
 
@@ -91,7 +113,9 @@ def _replay_feed(
     unheld = [advice.j for advice in logged.advice if not len(index.holders(advice.j).rows)]
     taught = Taught(logged.ratings, [advice for advice in logged.advice if advice.j not in unheld])
     judged = Judged.of(index, taught, None if log.has_dislikes else (settings.seed, feed_id))
-    reason = _unusable(judged, taught, log)
+    reason = (
+        "mostly the actions of another feed" if feed_id in log.duplicates else _unusable(judged, taught, log)
+    )
     drawn = {
         size: trials
         for size in settings.sizes

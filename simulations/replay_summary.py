@@ -89,7 +89,7 @@ def notes(result: pd.DataFrame) -> list[str]:
     """What a reader of the figures has to know. None names a feed or a paper."""
     feeds = result.drop_duplicates("feed_id")
     said = [
-        f"Left out at {', '.join(map(str, group.labels))} labels: {_feeds(count)} with {reason}."
+        f"Left out at {', '.join(map(str, group.labels))} rated papers: {_feeds(count)} with {reason}."
         for (reason, count), group in left_out(result).groupby(["left_out", "feeds"])
     ]
     if not feeds.thumbs.any():
@@ -104,7 +104,7 @@ def notes(result: pd.DataFrame) -> list[str]:
         )
     if count := feeds.unknown_papers.sum():
         said.append(
-            f"{count:,} ratings are of papers that are not in the store. They count once those are imported."
+            f"Ratings of papers that are not in the store, which count once those are imported: {count:,}."
         )
     return said
 

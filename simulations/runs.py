@@ -45,7 +45,7 @@ class Run:
     version: str
     created: datetime
     stale: bool
-    """Whether the papers, the index or the log have changed since."""
+    """Whether the papers, the index, the log or LIMEADE's version have changed since."""
     result: pd.DataFrame
 
 
@@ -97,15 +97,17 @@ def run(
         "generation": library.index.about.generation,
         "version": VERSION,
     }
-    stored.save(library.store, run_id, result, kind=kind, settings=_as_json(settings), **about)
+    saved = stored.save(library.store, run_id, result, kind=kind, settings=_as_json(settings), **about)
     shutil.rmtree(checkpoints, ignore_errors=True)
+    if not saved:
+        raise LimeadeError("A feed was deleted while this ran. Run it again.")
     return Run(run_id, kind, settings, created=events.now(), stale=False, result=result, **about)
 
 
 def listing(library: Library) -> pd.DataFrame:
     """Newest first."""
     table = stored.listing(library.store)
-    return table.assign(stale=table.fingerprint != fingerprint(library))
+    return table.assign(stale=(table.fingerprint != fingerprint(library)) | (table.version != VERSION))
 
 
 def catalogue(library: Library) -> pd.DataFrame:

@@ -93,10 +93,15 @@ def headline(result: pd.DataFrame) -> str:
     )
     if found.verdict == BETTER:
         return f"Use “{found.setting}”: it {evidence}"
-    opening = (
-        "Keep the default" if found.verdict == WORSE else "The data cannot tell yet, so keep the default"
-    )
-    return f"{opening}: “{found.setting}” {evidence}"
+    opening = "Keep" if found.verdict == WORSE else "The data cannot tell yet, so keep"
+    return f"{opening} the default ({DEFAULT}). Its closest rival, “{found.setting}”, {evidence}"
+
+
+def against_ratings(result: pd.DataFrame) -> str:
+    """The default may be the best setting, and still no better than giving no thumbs."""
+    gain = estimate(by_feed(result).set_index("setting").gain[[DEFAULT]])
+    interval = "" if np.isnan(gain.low) else f" (95% interval {gain.low:+.3f} to {gain.high:+.3f})"
+    return f"Under the default, these readers' thumbs change NDCG by {gain.mean:+.3f}{interval} against ratings alone."
 
 
 def changes(result: pd.DataFrame, setting: str) -> dict[str, Any]:

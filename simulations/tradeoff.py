@@ -17,7 +17,7 @@ from limeade_core.text.display import Candidates, Variety, variety
 from limeade_core.text.index import Index
 from limeade_core.text.recommender import PAGE, Recommender, Taught, best
 from simulations.naming import name_of, require
-from simulations.replay import logged_states
+from simulations.replay import distinct_states
 from simulations.statistics import summarise
 from simulations.workers import Workers
 
@@ -71,7 +71,7 @@ def tradeoff(
 ) -> pd.DataFrame:
     """A row for each feed, policy and number of thumbs. `step` counts the simulated ones among them."""
     task = partial(_trace_feed, settings or TradeoffSettings())
-    return (workers or Workers()).map("Tracing feeds", task, library, logged_states(library))
+    return (workers or Workers()).map("Tracing feeds", task, library, distinct_states(library))
 
 
 def _trace_feed(settings: TradeoffSettings, index: Index, feed_id: str, state: State) -> pd.DataFrame:

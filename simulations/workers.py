@@ -108,7 +108,7 @@ def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise LimeadeError('A scheduler needs the extra `dask`: pip install ".[dask]"') from error
+        raise LimeadeError('A scheduler needs Dask: pip install "dask[distributed]"') from error
     try:
         return Client(address, timeout=10)
     except (OSError, ValueError) as error:

@@ -7,7 +7,7 @@ from limeade_app.charts.style import BLUE, GREEN, GREY, HEIGHT, ORANGE, RED, SKY
 from limeade_core.store.aggregates import ACTIONS
 
 ACTION_SCALE = alt.Scale(domain=ACTIONS, range=[BLUE, ORANGE, GREEN, RED])
-WHOLE = alt.Axis(tickMinStep=1, tickCount=5, format=",d")
+WHOLE = alt.Axis(tickMinStep=1, tickCount=5, format=",d", labelExpr="datum.value % 1 ? '' : datum.label")
 TALL, TOP = HEIGHT + 50, 12
 
 

@@ -89,6 +89,7 @@ def print_frame(frame: "pd.DataFrame", output: str) -> None:
     elif frame.empty:
         say("No rows.")
     else:
+        frame = frame.astype(dict.fromkeys(frame.select_dtypes("Int64"), "str"))  # or a blank reads <NA>
         click.echo(frame.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
 
 

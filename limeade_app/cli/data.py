@@ -114,6 +114,9 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 )
 @click.option("--sheet", help="The sheet of a workbook that holds several tables.")
 @click.option("--overwrite", is_flag=True, help="Let a paper replace a quite different one that has its id.")
+@click.option(
+    "--replace", is_flag=True, help="Remove the events that earlier files of this name added and it lacks."
+)
 def import_(files: tuple[Path, ...], **options: Any) -> None:
     """Add papers and logs, told apart by content. If any file is bad, nothing changes.
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from limeade_app.components import Message
+from limeade_app.feed.wording import undoing
 from limeade_core.errors import LimeadeError
 from limeade_core.facets import Facet, Facets
 from limeade_core.facets.highlights import METHODS, Sentences
@@ -179,9 +180,8 @@ def _change(facet: Facet) -> dict[str, Any]:
 
 
 def _wording(facet: Facet, event: Event) -> str:
-    if event.target:
-        target = next(each for each in facet.log if each.event_id == event.target)
-        return f"{'Undone' if event.kind == 'undo' else 'Redone'}: {_wording(facet, target)}"
+    if said := undoing(facet.log, event, lambda action: _wording(facet, action)):
+        return said
     index = facet.learnt.index
     row = index.row_of.get(str(event.paper_id))
     subject = f"“{event.term or (event.paper_id if row is None else index.papers['title'][row].as_py())}”"

@@ -1,5 +1,6 @@
 """A feed's actions and their effects, in words."""
 
+from collections.abc import Callable, Sequence
 from textwrap import shorten
 
 from limeade_core.effects import Move
@@ -7,11 +8,17 @@ from limeade_core.snapshot import Snapshot
 from limeade_core.store.events import Event
 
 
+def undoing(log: Sequence[Event], event: Event, wording: Callable[[Event], str]) -> str:
+    """An undo or a redo, by the wording of its action. Blank for any other event."""
+    if not (verb := {"undo": "Undone", "redo": "Redone"}.get(event.kind)):
+        return ""
+    target = next((each for each in log if each.event_id == event.target), None)
+    return f"{verb}: {wording(target) if target else 'nothing'}"
+
+
 def action(now: Snapshot, event: Event) -> str:
-    if event.kind in ("undo", "redo"):
-        target = next((each for each in now.log if each.event_id == event.target), None)
-        verb = "Undone" if event.kind == "undo" else "Redone"
-        return f"{verb}: {action(now, target) if target else 'nothing'}"
+    if said := undoing(now.log, event, lambda target: action(now, target)):
+        return said
     if event.kind == "setting":
         return ", ".join(map(_setting, event.values.items()))
     how = "More" if event.label == 1 else "Less"

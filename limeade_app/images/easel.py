@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from limeade_app.components import Message
+from limeade_app.feed.wording import undoing
 from limeade_app.images.drawing import THUMBNAIL, inline, trace
 from limeade_core.errors import LimeadeError
 from limeade_core.images.album import LONGEST_SIDE
@@ -121,9 +122,8 @@ def _change(lesson: Lesson) -> dict[str, Any] | None:
 
 
 def _wording(lesson: Lesson, event: Event) -> str:
-    if event.target:
-        target = next(each for each in lesson.log if each.event_id == event.target)
-        return f"{'Undone' if event.kind == 'undo' else 'Redone'}: {_wording(lesson, target)}"
+    if said := undoing(lesson.log, event, lambda action: _wording(lesson, action)):
+        return said
     photos = lesson.learner.photos
     photo = photos.names[photos.row(str(event.paper_id))] if event.paper_id in photos.ids else "a photo"
     if not event.label:

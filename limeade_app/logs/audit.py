@@ -6,8 +6,9 @@ import streamlit as st
 from limeade_app import results
 from limeade_app.caching import cached, kept
 from limeade_app.charts import logs as charts
+from limeade_app.logs import timeline
 from limeade_app.shell import Visit
-from limeade_app.widgets import table, working
+from limeade_app.widgets import working
 from limeade_core.feed import Feed
 from limeade_core.library import Library
 from limeade_core.store.aggregates import Filters, contents
@@ -18,7 +19,7 @@ def show(visit: Visit, filters: Filters) -> None:
     st.caption(
         "Each thumb is left out in turn. Its effect is its feed's replayed NDCG with it, less that "
         f"without it; under {audit.NOTICEABLE} either way is little. Two thumbs that say the same hide "
-        "each other's effect."
+        "each other's effect, and a feed's spellings of one term are one thumb."
     )
     run = None
     if filters.feed:
@@ -38,7 +39,11 @@ def show(visit: Visit, filters: Filters) -> None:
             st.caption("The most harmful come first.")
             hidden = ["feed_digest", *["stand_ins"] * (not has_stand_ins)]
             rows = result.drop(columns=hidden, errors="ignore").sort_values("effect")
-            table(rows, "audit")
+            feeds = rows.get("feed_id", [filters.feed] * len(rows))
+            links = [timeline.link(feed, thumb=term) for feed, term in zip(feeds, rows.term, strict=True)]
+            timeline.linked_table(rows, links, "audit")
+        else:
+            st.caption("The list of thumbs names feeds, so it is for editors.")
     if run:
         results.provenance(run)
 

@@ -1,13 +1,12 @@
 """Charts whose marks lead an editor to their events."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from limeade_app.caching import cached
+from limeade_app.logs import timeline
 from limeade_app.shell import Visit
-from limeade_app.widgets import table
 from limeade_core.store.aggregates import EXACT, Filters
 from limeade_core.store.marks import events_at
 
@@ -30,19 +29,12 @@ def draw(visit: Visit, filters: Filters, charts: dict[str, Any]) -> None:
 def _events(visit: Visit, filters: Filters, mark: dict[str, Any]) -> None:
     events, total = cached(events_at, visit.library.store, filters, mark)
     links = [
-        "logs?" + urlencode({"view": "Timeline", "feed": feed_id, "event": number})
-        for feed_id, number in zip(events.feed_id, events.event, strict=True)
+        timeline.link(feed, event=event) for feed, event in zip(events.feed_id, events.event, strict=True)
     ]
     with st.container(border=True):
         latest = f" These are the latest {len(events):,}." * (total > len(events))
         st.text(f"Events: {total:,} ({_in_words(mark)}).{latest}")
-        table(
-            events.assign(timeline=links),
-            "events",
-            column_order=["timeline", *events.columns],
-            column_config={"timeline": st.column_config.LinkColumn(display_text="Open")},
-            height=min(250, 38 + 35 * len(events)),
-        )
+        timeline.linked_table(events, links, "events", height=min(250, 38 + 35 * len(events)))
 
 
 def _in_words(mark: dict[str, Any]) -> str:

@@ -1,5 +1,9 @@
 """One feed, event by event."""
 
+from typing import Any
+from urllib.parse import urlencode
+
+import pandas as pd
 import streamlit as st
 
 from limeade_app.caching import cached
@@ -19,7 +23,9 @@ def show(visit: Visit, filters: Filters) -> None:
         st.info("This feed has no events yet." if filters.feed else "Choose a feed above.")
         return
     index = visit.library.index
-    number = st.slider("Event", 1, len(log), len(log), key="event", **IN_URL) if len(log) > 1 else 1
+    thumb = st.query_params.get("thumb")
+    last = max((at for at, event in enumerate(log, 1) if thumb and event.term == thumb), default=len(log))
+    number = st.slider("Event", 1, len(log), last, key="event", **IN_URL) if len(log) > 1 else 1
     steps = timeline.steps(index, log)
     step = steps.iloc[number - 1]
     when = f"{log[number - 1].time:%d %b %Y %H:%M:%S} UTC" if log[number - 1].time else "no time"
@@ -39,6 +45,21 @@ def show(visit: Visit, filters: Filters) -> None:
         table(moment.page, "page", column_config={"title": st.column_config.TextColumn(width="large")})
     st.subheader("All its events", anchor=False)
     table(steps, "timeline")
+
+
+def link(feed_id: str, **moment: object) -> str:
+    """The moment is an `event`'s number, or the term of a `thumb`."""
+    return "logs?" + urlencode({"view": "Timeline", "feed": feed_id, **moment})
+
+
+def linked_table(rows: pd.DataFrame, links: list[str], name: str, **options: Any) -> None:
+    table(
+        rows.assign(timeline=links),
+        name,
+        column_order=["timeline", *rows.columns],
+        column_config={"timeline": st.column_config.LinkColumn(display_text="Open")},
+        **options,
+    )
 
 
 def _log(store: Store, feed_id: str) -> list[events.Event]:

@@ -64,7 +64,7 @@ class HybridRanker:
         for number, (training, own) in enumerate(zip(trainings, taught, strict=True)):
             n = len(training.ratings)
             advised = slice(start, start := start + len(own) - n)
-            active = [advice for advice in training.advice if advice.strength]
+            active = [advice for advice in training.advice if advice.strength and len(advice.j.rows)]
             columns = [term_at[id(advice.j)] for advice in active]
             scale = np.sqrt([MARK[advice.a] for advice in active])
             own_marks = np.zeros((len(own), len(active)))

@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 from zlib import crc32
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy import sparse
 
 from limeade_core.facets.labels import UNLABELLED, FacetSettings
@@ -30,9 +31,10 @@ def features(recipe: str, counts: sparse.csr_array, index: Index) -> sparse.csr_
     return tfidf.weigh(tfidf.with_data(counts, 1 + np.log(counts.data)), index.arrays["idf"])[0]
 
 
-def columns_key(index: Index) -> int:
-    """The same for as long as the index's columns mean the same."""
-    return crc32(index.arrays["terms"].tobytes() + index.arrays["idf"].tobytes())
+def data_key(index: Index, items: int) -> int:
+    """The same for as long as the index's columns mean the same, and its first items keep their categories."""
+    categories = "\n".join(pc.binary_join(index.papers["categories"][:items], "\t").to_pylist())
+    return crc32(index.arrays["terms"].tobytes() + index.arrays["idf"].tobytes() + categories.encode())
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Classifiers:
     settings: FacetSettings
     values: list[str]
     left_out: dict[str, str]
-    columns: int
+    key: int
     weights: np.ndarray
     """Models by terms by values."""
     bias: np.ndarray
@@ -65,7 +67,7 @@ class Classifiers:
         return logits
 
     def save(self, file: Path) -> None:
-        about = json.dumps([asdict(self.settings), self.values, self.left_out, self.columns])
+        about = json.dumps([asdict(self.settings), self.values, self.left_out, self.key])
         draft = file.with_name(f"{uuid4().hex}.npz")
         try:
             np.savez(draft, about=about, **{name: getattr(self, name) for name in _ARRAYS})
@@ -75,13 +77,13 @@ class Classifiers:
 
     @classmethod
     def load(cls, file: Path, index: Index) -> "Classifiers | None":
-        """None if the file is missing or damaged, or was learnt on another generation of the index."""
+        """None if the file is missing or damaged, or was learnt on other terms or categories."""
         try:
             with np.load(file) as saved:
-                settings, values, left_out, columns = json.loads(saved["about"].item())
+                settings, values, left_out, key = json.loads(saved["about"].item())
                 found = cls(
-                    FacetSettings(**settings), values, left_out, columns, *map(saved.__getitem__, _ARRAYS)
+                    FacetSettings(**settings), values, left_out, key, *map(saved.__getitem__, _ARRAYS)
                 )
         except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile):
             return None
-        return found if columns == columns_key(index) and len(found.fold) <= len(index) else None
+        return found if key == data_key(index, len(found.fold)) and len(found.fold) <= len(index) else None

@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 
-from limeade_core.facets.classifiers import Classifiers, columns_key, counts_of, features
+from limeade_core.facets.classifiers import Classifiers, counts_of, data_key, features
 from limeade_core.facets.labels import UNLABELLED, FacetSettings, labels
 from limeade_core.progress import Progress, silent
 from limeade_core.text.index import Index, spread
@@ -44,7 +44,9 @@ def learn(index: Index, settings: FacetSettings, progress: Progress = silent) ->
     used, bias, threshold = (np.array([*part, np.mean(part, axis=0)], np.float32) for part in models)
     weights = np.zeros((len(used), len(usable), len(values)), np.float32)
     weights[:, usable] = used
-    return Classifiers(settings, values, left_out, columns_key(index), weights, bias, threshold, fold, usable)
+    return Classifiers(
+        settings, values, left_out, data_key(index, len(fold)), weights, bias, threshold, fold, usable
+    )
 
 
 def _is_unigram(term: str) -> bool:

@@ -14,6 +14,7 @@ from sklearn.utils.extmath import randomized_svd, row_norms
 
 from limeade_core.advice import lime
 from limeade_core.advice.algorithm import Advice, Instance, take_advice
+from limeade_core.advice.pool import unit
 from limeade_core.images import backbones, recipes
 from limeade_core.images.photos import Photos
 from limeade_core.seeds import generator
@@ -165,7 +166,7 @@ class DefaultLearner(Learner):
         self._reference, sample = self.features[rows], photos.regions(rows)
         self._region_centre = sample.mean(0)
         _, spread, axes = randomized_svd(
-            _unit(sample - self._region_centre), self.DIMENSIONS, n_iter=1, random_state=0
+            unit(sample - self._region_centre), self.DIMENSIONS, n_iter=1, random_state=0
         )
         self._projection = axes.T / (spread**2 + np.mean(spread**2) + 1e-9) ** 0.25  # half-way to white
         keys = [self._key(photos.regions(batch)) for batch in gen_batches(len(photos), 128)]
@@ -174,7 +175,7 @@ class DefaultLearner(Learner):
         self._similarity = lru_cache(256)(self._best_match)
 
     def transform(self, vectors: np.ndarray) -> np.ndarray:
-        return _unit(_root(vectors) - self._centre)
+        return unit(_root(vectors) - self._centre)
 
     def nearest(self, region: Region, a: int, pool: np.ndarray, k: int) -> np.ndarray:
         similarity = self._similarity(region)
@@ -204,7 +205,7 @@ class DefaultLearner(Learner):
         return pi @ found
 
     def _key(self, vectors: np.ndarray) -> np.ndarray:
-        return _unit((vectors - self._region_centre) @ self._projection)
+        return unit((vectors - self._region_centre) @ self._projection)
 
     def _best_match(self, region: Region) -> np.ndarray:
         """For each photo, the cosine of its superpixel that is most like the region."""
@@ -225,7 +226,3 @@ def balanced_accuracy(has: np.ndarray, lacks: np.ndarray) -> float:
 def _root(vectors: np.ndarray) -> np.ndarray:
     """A few channels fire far harder than the rest, and would otherwise decide alone."""
     return np.sign(vectors) * np.sqrt(np.abs(vectors))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

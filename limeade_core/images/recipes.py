@@ -31,9 +31,7 @@ def scikit_image() -> ModuleType:
     try:
         import skimage
     except ImportError as error:
-        raise LimeadeError(
-            'Superpixels need scikit-image. In the clone, run: pip install ".[images]"'
-        ) from error
+        raise LimeadeError("Superpixels need another package: pip install scikit-image") from error
     return skimage
 
 

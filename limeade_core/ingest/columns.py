@@ -26,8 +26,8 @@ SPELLINGS = {
     "aliases": "aliases",
     "feed_id": "feedid feed feedname userid user username readerid reader",
     "term": "term",
-    "label": f"label {DECISIONS} rating vote thumb thumbs like liked feedback stars",
-    "time": "time timestamp datetime createdat ratedat eventtime created date ts",
+    "label": f"label {DECISIONS} rating vote thumb thumbs like liked feedback reaction stars",
+    "time": "time timestamp datetime createdat ratedat eventtime created date ts when",
     "strength": "strength",
 }
 OWN = ("kind", "event_id", "scope", "target", "detail", "seq", "source")
@@ -36,7 +36,6 @@ PRIVATE_KEYS = ("key", "recordid")
 """Ids that mean nothing outside their file."""
 FIELDS = tuple(SPELLINGS)
 LOG_FIELDS = ("feed_id", "paper_id", "term", "label", "time", "strength")
-PAPER_FIELDS = tuple(name for name in FIELDS if name == "paper_id" or name not in LOG_FIELDS)
 Columns = dict[str, list[str]]
 """For each field, its columns: the first that a row fills is read."""
 
@@ -78,6 +77,8 @@ def guess(headers: Iterable[str], mapping: Mapping[str, str]) -> Columns:
         # Beside a column that names the paper, a log's "id" numbers its rows.
         found["paper_id"] = (found["paper_id"] or found["doi"])[:1]
         found = {name: found[name] for name in LOG_FIELDS}
+        if "term" not in mapping:  # beside a title, a keyword would be the paper's
+            found["term"] = found["term"] or find("keyword keyphrase")
         if "kind" in by_key and "eventid" in by_key:
             found |= {name: find(key(name)) for name in OWN}
     elif not found["feed_id"] and "label" not in mapping:

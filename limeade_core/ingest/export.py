@@ -21,7 +21,6 @@ from limeade_core.store.history import fold
 
 SCOPES = ("feed", "facet", "photo")
 """What participants did in a study leaves the store only when it is asked for by name."""
-TABLE_FORMATS = ("csv", "parquet", "json", "jsonl")
 REFERENCE_FORMATS = ("ris", "bibtex")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "%&#_$"}

@@ -21,6 +21,7 @@ from limeade_core.ingest.staging import Staged, require_some, stage
 from limeade_core.progress import Progress, silent
 from limeade_core.store import Store, importing
 from limeade_core.store.database import Connection
+from limeade_core.store.rereading import replacing
 
 
 def import_files(
@@ -61,9 +62,7 @@ def import_files(
         for file, log in zip(staged, logs, strict=True):
             ids = _add_papers(connection, file) if file.papers else {}
             if file.log:
-                _add_events(
-                    connection, file.log[0], importing.identify(_follow(file, ids)) if file.papers else log
-                )
+                _add_events(connection, file, importing.identify(_follow(file, ids)) if file.papers else log)
         importing.link_spellings(connection)
         for receipt, log in (file.log for file in staged if file.log and not file.papers):
             if unknown_papers := importing.unknown_papers(connection, pa.array(log.paper_id.unique())):
@@ -144,7 +143,9 @@ def _follow(file: Staged, ids: dict[int, str | None]) -> pd.DataFrame:
     return log.assign(paper_id=became.fillna(log.paper_id))[~lost].drop(columns="row")
 
 
-def _add_events(connection: Connection, receipt: Receipt, log: Any) -> None:
+def _add_events(connection: Connection, file: Staged, log: Any) -> None:
+    assert file.log
+    receipt = file.log[0]
     with naming(receipt.file):
         edited = importing.edited_events(connection, log)
         for line in edited:
@@ -152,5 +153,8 @@ def _add_events(connection: Connection, receipt: Receipt, log: Any) -> None:
                 line, "the store has another event under its event_id; leave that of a new row blank"
             )
         require_some(receipt)
-    receipt.added = importing.add_events(connection, log, receipt.file)
+    with replacing(connection, log, receipt.file, file.content, forced=file.options.replace) as removed:
+        receipt.added = importing.add_events(connection, log, receipt.file)
+    if removed:
+        receipt.notes.append(f"This replaces an earlier import of the file. Events removed: {removed:,}.")
     receipt.unchanged = len(log) - len(edited) - receipt.added

@@ -20,12 +20,15 @@ DOWN = (
 WORDS: dict[str | float, int] = {
     word: label for words, label in ((UP, 1), (DOWN, -1)) for word in words.split()
 }
+STRAY = 0.01  # of the rows; so few numbers among words, as in a total, cost only their own rows
 NONE = 0
 """The row gives no opinion."""
 
 
 def _spelling(cell: str) -> str | float:
     cell = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-")
+    if cell == "\\N":  # a database's NULL, and no "n"
+        return ""
     with suppress(ValueError):
         if math.isfinite(number := float(cell.replace(",", "."))):
             return number
@@ -54,7 +57,7 @@ def parse(cells: pd.Series, options: Options, unit: str, *, screening: bool) -> 
         known |= {1.0: 1, 0.0: -1, -1.0: -1}
     elif screening and numbers <= {-1, 0, 1}:
         known |= {1.0: 1, 0.0: -1, -1.0: NONE}  # ASReview's mark for a paper that nobody has seen
-    else:
+    elif cells.isin([cell for cell, value in spelt.items() if value in numbers]).mean() > STRAY:
         odd = (numbers - {-1, 0, 1}) or {0}
         example = cells[cells.isin([cell for cell, value in spelt.items() if value in odd])]
         raise LimeadeError(

@@ -11,7 +11,6 @@ LINE = 50_000_000
 FIELD = 1_000_000
 NAME = 1_000
 """An id or a term."""
-FEED_NAME = 200
 
 
 def check(amount: int, limit: int, what: str) -> None:

@@ -14,6 +14,7 @@ from limeade_core.ingest import dates, labels, limits
 from limeade_core.ingest.cells import MISSING, each_distinct, strings, text
 from limeade_core.ingest.options import Options
 from limeade_core.ingest.receipt import Receipt, quoted
+from limeade_core.settings import LONGEST_TEXT, MOST_STRENGTH, storable
 from limeade_core.store.events import Kind, Scope
 
 NAMES = ("feed_id", "paper_id", "term")
@@ -53,7 +54,7 @@ def clean(fields: pd.DataFrame, options: Options, receipt: Receipt, *, screening
         sound &= ~undecided
         receipt.read -= int(undecided.sum())
     reject(log.feed_id == "", "it names no feed")
-    for name, limit in zip(NAMES, (limits.FEED_NAME, limits.NAME, limits.NAME), strict=True):
+    for name, limit in zip(NAMES, (LONGEST_TEXT, limits.NAME, limits.NAME), strict=True):
         reject(log[name].str.len() > limit, f"its {name} is past the limit of {limit:,} characters")
     if own:
         log["kind"] = cells.kind.str.strip().str.lower()
@@ -68,8 +69,8 @@ def clean(fields: pd.DataFrame, options: Options, receipt: Receipt, *, screening
         reject(unread, "its time {} is not a date; --map time= leaves times unread", "time")
     if "strength" in cells:
         log["strength"] = pd.to_numeric(cells.strength.str.replace(",", "."), errors="coerce").astype(float)
-        wrong = ~log.strength.between(0, 1e6, "right") & ~cells.strength.str.strip().isin(MISSING)
-        reject(wrong, "its strength {} is not a positive number", "strength")
+        wrong = ~log.strength.between(0, MOST_STRENGTH) & ~cells.strength.str.strip().isin(MISSING)
+        reject(wrong, f"its strength {{}} is not a number from 0 to {MOST_STRENGTH:,}", "strength")
 
     receipt.notes += _lookalikes(log.feed_id)
 
@@ -96,6 +97,16 @@ def _lookalikes(feed_ids: pd.Series) -> list[str]:
     ]
 
 
+def unread(log: pd.DataFrame, headers: list[str]) -> list[str]:
+    """A column of terms that went unnoticed would turn its thumbs into ratings."""
+    thumbs = int((log.term != "").sum())
+    return [
+        f"Columns not read: {', '.join(map(quoted, headers[:10]))}. Without them there are {len(log) - thumbs:,} "
+        f"ratings and {thumbs:,} thumbs, {'with' if log.time.notna().any() else 'and no'} times. "
+        "To read one, import the file again with --map."
+    ] * bool(headers)
+
+
 def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None]) -> None:
     """What an export holds beside thumbs: undo, settings and impressions."""
     for name in ("event_id", "scope", "target", "detail", "source"):
@@ -106,6 +117,8 @@ def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None
     reject((log.kind == "advice") & (log.term == ""), "it is advice on no term")
     reject(log.kind.isin(["undo", "redo"]) & (log.target == ""), "it has no target")
     reject(~each_distinct(log.detail, _is_detail, "bool"), "its detail {} is not a JSON object", "detail")
+    settings = log.detail.where(log.kind == "setting", "")
+    reject(~each_distinct(settings, _is_setting, "bool"), "its detail {} is no setting of a feed", "detail")
     repeated = log.duplicated(["scope", "feed_id", "event_id"]) & (log.event_id != "")
     reject(repeated, "an earlier row has its event_id {}; leave that of a new row blank", "event_id")
 
@@ -113,6 +126,16 @@ def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None
 def _is_detail(cell: str) -> bool:
     with suppress(ValueError, RecursionError):
         return len(cell) <= limits.FIELD and isinstance(json.loads(cell or "{}"), dict)
+    return False
+
+
+def _is_setting(cell: str) -> bool:
+    if not _is_detail(cell):
+        return False
+    values = json.loads(cell or "{}")
+    name, archived = values.pop("name", ""), values.pop("archived", False)
+    with suppress(LimeadeError):
+        return storable(values) == values and isinstance(name, str) and isinstance(archived, bool)
     return False
 
 

@@ -23,6 +23,8 @@ class Options:
     date_order: Literal["day-first", "month-first"] | None = None
     overwrite: bool = False
     """A paper replaces the stored one of its id, even if the two have nothing else in common."""
+    replace: bool = False
+    """A log removes what earlier files of its name added and it lacks."""
     sheet: str | None = None
 
 

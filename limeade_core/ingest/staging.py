@@ -1,9 +1,11 @@
 """A file read and checked in full, with the store still untouched."""
 
+import hashlib
 import mmap
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ from limeade_core.ingest.options import Options
 from limeade_core.ingest.receipt import Receipt
 from limeade_core.ingest.source import BATCH, Batches, Source
 from limeade_core.progress import Progress
+from limeade_core.seeds import digest
 from limeade_core.store import importing
 
 
@@ -26,6 +29,8 @@ class Staged:
     screening: bool
     papers: tuple[Receipt, pa.Table] | None = None
     log: tuple[Receipt, pd.DataFrame] | None = None
+    content: str = ""
+    """The same for a log of the same bytes, sheet and given feed."""
 
 
 def _is_screening(found: columns.Columns) -> bool:
@@ -87,14 +92,28 @@ def stage(path: Path, options: Options, scratch: Path, progress: Progress) -> St
             receipt.content = "events"
             log = logs.clean(pd.concat(parts), options, receipt, screening=staged.screening)
             if receipt.read or not staged.papers:
-                staged.log = receipt, log
+                staged.log, staged.content = (receipt, log), _content(path, options)
+            if not staged.papers:
+                receipt.notes += logs.unread(
+                    log, [name for name in headers if name not in set(chain(*found.values()))]
+                )
         elif not staged.papers:
             require_some(receipt)
     return staged
 
 
+def _content(path: Path, options: Options) -> str:
+    if not path.is_file():  # a pipe cannot be read again
+        return ""
+    with path.open("rb") as file:
+        return f"{digest(hashlib.file_digest(file, 'sha256').hexdigest(), options.sheet, options.feed):x}"
+
+
 def require_some(receipt: Receipt) -> None:
     receipt.rejections.sort()
     if receipt.rejections and receipt.rejected == receipt.read:
-        line, reason = receipt.rejections[0]
-        raise LimeadeError(f"no row can be used. On {receipt.unit} {line}, {reason}.")
+        first: dict[str, int] = {}
+        for line, reason in receipt.rejections:
+            first.setdefault(reason, line)
+        causes = [f"On {receipt.unit} {line}, {reason}." for reason, line in islice(first.items(), 5)]
+        raise LimeadeError(" ".join(["no row can be used.", *causes]))

@@ -53,7 +53,9 @@ def _review(name: str, folder: str) -> Any:
         with chdir(folder):  # on import it leaves a cache in the working directory
             synergy = import_module("synergy_dataset")
     except ImportError as error:
-        raise LimeadeError('Fetching SYNERGY needs an extra: pip install ".[synergy]"') from error
+        raise LimeadeError(
+            "Fetching SYNERGY needs its makers' package: pip install synergy-dataset"
+        ) from error
     import_module("requests_cache").uninstall_cache()
     if os.environ.get("SYNERGY_PATH"):
         return synergy.Dataset(name, Path(os.environ["SYNERGY_PATH"], name).expanduser())

@@ -70,7 +70,9 @@ def filtered(store: Store, filters: Filters) -> Iterator[tuple[Connection, str]]
             connection.execute(f'SET VARIABLE "{name}" = ?', [value])
         views.create(connection)
         connection.execute(f"CREATE TEMP MACRO band(n) AS {_BAND}")
-        connection.execute(f"CREATE TEMP VIEW chosen AS FROM actions WHERE kind != 'withdrawal' AND {where}")
+        connection.execute(
+            f"CREATE TEMP VIEW chosen AS FROM actions WHERE kind != 'withdrawal' AND NOT copied AND {where}"
+        )
         yield connection, where
 
 

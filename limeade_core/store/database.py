@@ -71,6 +71,7 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        """Fetch results inside the block: a reader that is left open would hold the file."""
         with self._connect(read_only=True) as connection:
             yield connection
 
@@ -133,6 +134,7 @@ class Store:
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
         with self._locked():
+            self.file.stat()  # attaching a file that has gone would make an empty one
             engine = _engine(self.file, os.getpid())
             try:
                 with engine.cursor() as connection:

@@ -1,7 +1,6 @@
-"""The one exception to append-only."""
+"""Deleting a feed for good."""
 
 import io
-import json
 import shutil
 
 import pandas as pd
@@ -20,11 +19,8 @@ def delete_feed(store: Store, feed_id: str, scope: Scope = "feed") -> None:
     def delete(connection: Connection) -> None:
         for table in ("events", "feeds"):
             connection.execute(f"DELETE FROM {table} WHERE scope = ? AND feed_id = ?", [scope, feed_id])
-        for run_id, settings, result in connection.sql(
-            "SELECT run_id, settings, result FROM runs"
-        ).fetchall():
-            texts = pd.read_parquet(io.BytesIO(result)).select_dtypes(exclude=["number", "bool"]).astype(str)
-            if json.dumps(feed_id) in settings or texts.eq(feed_id).any(axis=None):
+        for run_id, result in connection.sql("SELECT run_id, result FROM runs").fetchall():
+            if pd.read_parquet(io.BytesIO(result), columns=["feed_id"]).feed_id.eq(feed_id).any():
                 connection.execute("DELETE FROM runs WHERE run_id = ?", [run_id])
 
     shutil.rmtree(store.path / "checkpoints", ignore_errors=True)

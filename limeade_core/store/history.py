@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
+from limeade_core.seeds import digest
 from limeade_core.store.events import Event
 
 
@@ -21,7 +23,10 @@ class State:
 
 
 def fold(events: Iterable[Event], *, term_key: Callable[[str], str] = str.casefold) -> State:
-    """A later action on a paper or term replaces the earlier. Terms with one key are one term."""
+    """A later action on a paper or term replaces the earlier. Terms with one key are one term.
+
+    Files may be imported in any order, so an imported action yields to one with a later time. A click never does.
+    """
     state = State()
     actions: dict[str | None, Event] = {}
     undone: set[str | None] = set()
@@ -37,15 +42,28 @@ def fold(events: Iterable[Event], *, term_key: Callable[[str], str] = str.casefo
             state.redoable.clear()
 
     state.actions = [action for event_id, action in actions.items() if event_id not in undone]
+    latest: dict[tuple[bool, str | None], datetime] = {}
     for action in state.actions:
         if action.kind == "setting":
             state.settings |= action.values
-        elif action.term is not None:
-            state.advice.pop(term_key(action.term), None)
+            continue
+        key = None if action.term is None else term_key(action.term)
+        if action.time:
+            subject = key is None, key or action.paper_id
+            latest[subject] = max(action.time, latest.get(subject, action.time))
+            if action.time < latest[subject] and action.source != "live":
+                continue
+        if key is not None:
+            state.advice.pop(key, None)
             if action.kind == "advice":
-                state.advice[term_key(action.term)] = action
+                state.advice[key] = action
         elif action.paper_id is not None:
             state.ratings.pop(action.paper_id, None)
             if action.kind == "rating" and action.label:
                 state.ratings[action.paper_id] = action.label
     return state
+
+
+def origin(feed_id: str, action: Event) -> str:
+    """Stands for the feed in which an action was taken, which is another if this one is a duplicate."""
+    return action.target or f"{digest(feed_id):x}"

@@ -18,7 +18,8 @@ def save(
     fingerprint: str,
     generation: int,
     version: str,
-) -> None:
+) -> bool:
+    """False, and nothing is saved, if one of its feeds has been deleted meanwhile."""
     row = [
         run_id,
         kind,
@@ -30,8 +31,12 @@ def save(
         result.to_parquet(compression="zstd"),
     ]
     with store.write() as connection:
+        feeds = connection.sql("SELECT feed_id FROM feeds WHERE scope = 'feed'").df().feed_id
+        if not result.feed_id.isin(feeds).all():
+            return False
         connection.execute("DELETE FROM runs WHERE run_id = ?", [run_id])
         connection.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    return True
 
 
 def listing(store: Store) -> pd.DataFrame:

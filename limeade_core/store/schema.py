@@ -37,7 +37,7 @@ CREATE TABLE events (
     term       VARCHAR,
     label      TINYINT,           -- +1 or -1
     strength   DOUBLE,            -- of this piece of advice, as a multiple of its feed's; NULL is 1
-    target     VARCHAR,           -- the event_id that an undo or redo acts on
+    target     VARCHAR,           -- the event_id that an undo or redo acts on, or a copied action's origin
     detail     VARCHAR,           -- JSON: a setting's new values, or what an impression showed
     time       TIMESTAMP,         -- UTC
     source     VARCHAR NOT NULL   -- 'live', or the name of the imported file

@@ -16,7 +16,7 @@ def query(store: Store, text: str) -> pd.DataFrame:
     """One SELECT, which can reach no other file. It runs on a copy, so that feeds never wait for it."""
     with TemporaryDirectory() as folder:
         with store.lock:
-            for file in store.path.glob(f"{store.file.name}*"):  # with any write-ahead log
+            for file in [store.file, *store.path.glob(f"{store.file.name}.wal*")]:
                 shutil.copy(file, folder)
         copy = Path(folder, store.file.name)
         try:

@@ -11,6 +11,13 @@ _PAGE = json.dumps(
     {"policy": "VARCHAR", "gamma": "DOUBLE", "papers": [{"paper_id": "VARCHAR", "terms": ["VARCHAR"]}]}
 )
 
+# The last action on each paper or term, as `history.fold` finds it.
+_LAST = """(
+    FROM (FROM actions WHERE {which} QUALIFY source = 'live'
+          OR (time < max(time) OVER (PARTITION BY feed_id, {key} ORDER BY seq)) IS NOT TRUE)
+    QUALIFY seq = max(seq) OVER (PARTITION BY feed_id, {key})
+)"""
+
 VIEWS = {
     "log": """
         SELECT seq, feed_id, time, kind, coalesce(aliases.paper_id, events.paper_id) AS paper_id, term, label,
@@ -21,21 +28,20 @@ VIEWS = {
         SELECT seq, feed_id, time,
                CASE kind WHEN 'rating' THEN if(label > 0, 'like', 'dislike')
                          WHEN 'advice' THEN if(label > 0, 'thumb up', 'thumb down') ELSE kind END AS action,
-               kind, paper_id, term, label, strength, source
+               kind, paper_id, term, label, strength, source, target IS NOT NULL AS copied
         FROM log ANTI JOIN (
             SELECT feed_id, target AS event_id FROM events WHERE scope = 'feed' AND kind IN ('undo', 'redo')
             GROUP BY ALL HAVING arg_max(kind, seq) = 'undo'
         ) USING (feed_id, event_id)
         WHERE kind IN ('rating', 'advice', 'withdrawal')
     """,
-    "ratings": """
-        SELECT feed_id, paper_id, label, time, source FROM actions WHERE term IS NULL
-        QUALIFY seq = max(seq) OVER (PARTITION BY feed_id, paper_id) AND kind = 'rating'
+    "ratings": f"""
+        SELECT feed_id, paper_id, label, time, source
+        FROM {_LAST.format(which="term IS NULL", key="paper_id")} WHERE kind = 'rating'
     """,
-    "advice": """
+    "advice": f"""
         SELECT feed_id, term, label, coalesce(strength, 1) AS strength, paper_id, time, source
-        FROM actions WHERE term IS NOT NULL
-        QUALIFY seq = max(seq) OVER (PARTITION BY feed_id, lower(term)) AND kind = 'advice'
+        FROM {_LAST.format(which="term IS NOT NULL", key="lower(term)")} WHERE kind = 'advice'
     """,
     "shown": f"""
         SELECT * EXCLUDE (paper), paper.paper_id,

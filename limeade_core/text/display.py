@@ -76,11 +76,11 @@ def sample(page: Sequence[Candidates], gamma: float) -> Picks:
     ]
 
 
-def fresh(page: Sequence[Candidates], faithfulness: float = FAITHFULNESS) -> Picks:
+def fresh(page: Sequence[Candidates]) -> Picks:
     """From the greedy page, swap rated and repeated terms for new ones, cheapest first, while faithfulness allows."""
     picks = [list(paper.greedy) for paper in page]
     shown = Counter(paper.column_list[at] for paper in page for at in paper.greedy)
-    budget = (1 - faithfulness) * sum(map(bool, picks))
+    budget = (1 - FAITHFULNESS) * sum(map(bool, picks))
 
     def cheapest_swap(number: int) -> tuple[float, int, int, int]:
         paper, picked = page[number], picks[number]

@@ -40,8 +40,9 @@ def load(name: str) -> Encode:
         model = SentenceTransformer(MINILM if name == DEFAULT else name)
     except Exception as error:  # the hub, its HTTP client and the loaders share no base class
         raise LimeadeError(
-            f"Cannot load the encoder {name!r} ({type(error).__name__}). Check its name and the connection to "
-            "huggingface.co, give the folder of a downloaded model, or use `--encoder lsa`, which needs no download."
+            f"Cannot load the encoder {name!r} ({type(error).__name__}). Check {'its name and ' * (name != DEFAULT)}"
+            "the connection to huggingface.co. Or give `--encoder lsa`, which needs no download, or the folder of a "
+            "downloaded model, to `limeade import`, `index` or `demo`."
         ) from error
     return lambda texts: model.encode(texts, show_progress_bar=False)
 

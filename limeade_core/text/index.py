@@ -1,6 +1,6 @@
 """A collection as the rankers and pages need it. Row i of everything is the paper at position i."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -73,11 +73,6 @@ class Index:
 
     def records(self, rows: Iterable[int]) -> list[dict[str, Any]]:
         return [self.papers.slice(row, 1).to_pylist()[0] for row in rows]
-
-    def vectorize(self, texts: Sequence[str]) -> sparse.csr_array:
-        """TF-IDF of any texts, in this index's columns."""
-        counts = self.vocabulary.count(pa.chunked_array([texts], pa.string()))
-        return tfidf.weigh(counts, self.arrays["idf"])[0]
 
     def holders(self, term: str) -> Holders:
         """The papers that hold a term, by falling TF-IDF. The term need not be in the vocabulary."""

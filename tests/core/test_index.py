@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from limeade_core import Library, LimeadeError
-from limeade_core.text import encoders, indexing
+from limeade_core.text import encoders, indexing, tfidf
 from limeade_core.text.vocabulary import Vocabulary
 from tests.support import make_library, make_papers
 
@@ -61,8 +61,9 @@ def test_a_few_new_papers_join_the_generation_and_many_start_the_next(library, t
     after = library.index
     assert after.about.generation == before.about.generation
     assert (after.tfidf[:-1] != before.tfidf).nnz == 0
+    counts = before.vocabulary.count(pa.chunked_array([[f"Something else. {twin.abstract[0]}"]]))
     assert after.tfidf[[-1]].toarray() == pytest.approx(
-        after.vectorize([f"Something else. {twin.abstract[0]}"]).toarray()
+        tfidf.weigh(counts, before.arrays["idf"])[0].toarray()
     )
     add(library, papers.assign(paper_id="new " + papers.paper_id, title="New " + papers.title), tmp_path)
     assert library.index.about.generation == before.about.generation + 1

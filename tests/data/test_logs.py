@@ -135,3 +135,29 @@ def test_spellings_of_one_moment(cell):
 @pytest.mark.parametrize("cell", ["March", "10:30", "7", "2024-02-30", "yesterday"])
 def test_what_is_no_date_is_not_guessed(cell):
     assert dates.parse(pd.Series([cell]), None, "line").isna().all()
+
+
+def test_a_databases_null_is_no_dislike(desk):
+    desk.load("id,title,included\na,Ants,1\nb,Bees,0\nc,Cats,\\N\n", "review.csv")
+    assert desk.ratings("review") == {"a": 1, "b": -1}
+
+
+def test_a_total_among_word_labels_costs_only_its_row(desk):
+    rows = "".join(f"ann,p{number},like\n" for number in range(200))
+    receipt = desk.load(f"feed_id,paper_id,label\n{rows}Total,all,200\n")
+    assert (receipt.added, receipt.rejected) == (200, 1)
+
+
+def test_a_keyword_is_a_logs_term_and_never_a_papers(desk):
+    desk.load("user,paper_id,Keyword,label\nann,a,ants,down\n")
+    desk.load("id,title,keyword,included\nb,Bees,honey,1\n", "review.csv")
+    assert desk.events("kind") == ["advice", "rating"]
+
+
+def test_a_setting_that_would_break_its_feed_is_rejected(desk):
+    details = ['{""policy"": ""Greedy""}', '{""name"": 5}', '{""gamma"": 2, ""archived"": true}']
+    rows = "".join(f'ann,,,setting,{number},"{detail}"\n' for number, detail in enumerate(details))
+    assert [line for line, _ in desk.load(f"feed_id,term,label,kind,event_id,detail\n{rows}").rejections] == [
+        2,
+        3,
+    ]

@@ -20,6 +20,7 @@ from limeade_core.progress import silent
 from tests.data.desk import Desk
 from tests.data.test_papers import BOTH, VENDORS
 
+TABLE_FORMATS = ("csv", "parquet", "json", "jsonl")
 PIECES = [
     *"\"',;|=+-@%&#_$~^{}[]\\<>*`",
     "ant",
@@ -154,8 +155,8 @@ def test_papers_come_back_from_every_format(rows, names):
     with new_desk() as desk:
         desk.load(json.dumps([row | {"authors": names, "categories": names} for row in rows]))
         table = export.papers(desk.store)
-    for form in (*export.TABLE_FORMATS, *export.REFERENCE_FORMATS):
-        fields = table.column_names if form in export.TABLE_FORMATS else list(rows[0])
+    for form in (*TABLE_FORMATS, *export.REFERENCE_FORMATS):
+        fields = table.column_names if form in TABLE_FORMATS else list(rows[0])
         assert (
             read(exported(table, form)).papers[1].select(fields).to_pylist()
             == table.select(fields).to_pylist()
@@ -165,7 +166,7 @@ def test_papers_come_back_from_every_format(rows, names):
 @settings(max_examples=5, phases=[Phase.generate])
 @given(
     st.lists(st.tuples(texts(), texts(), st.booleans(), st.sampled_from([1, -1])), min_size=1, max_size=8),
-    st.sampled_from(export.TABLE_FORMATS),
+    st.sampled_from(TABLE_FORMATS),
 )
 def test_events_come_back_and_no_cell_is_a_formula(thumbs, form):
     rows = [

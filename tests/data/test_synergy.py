@@ -79,4 +79,4 @@ def test_an_unknown_review_spares_those_before_it(desk, fetch):
 
 def test_without_the_extra(fetch, monkeypatch):
     monkeypatch.setitem(sys.modules, "synergy_dataset", None)
-    assert 'pip install ".[synergy]"' in fetch("Roe_2020").stderr
+    assert "pip install synergy-dataset" in fetch("Roe_2020").stderr

@@ -8,10 +8,12 @@ from distributed import Client
 from pandas.testing import assert_frame_equal
 from sklearn.linear_model import LogisticRegression
 
-from limeade_core import LimeadeError
+from limeade_core import LimeadeError, shelf
+from limeade_core.store.aggregates import contents
 from simulations import runs
 from simulations.comparison import SUMMARIES, differences, paired
 from simulations.replay import ReplaySettings, replay
+from simulations.replay_summary import by_size, notes
 from simulations.sweep import SweepSettings, sweep
 from simulations.tradeoff import TradeoffSettings
 from simulations.workers import Workers
@@ -92,3 +94,32 @@ def test_dask_with_a_worker_killed_midway_equals_the_serial_run(shared_library, 
             process.kill()
             process.wait()
     assert_frame_equal(result, sweep(shared_library, settings, Workers(jobs=1)), check_exact=True)
+
+
+def test_duplicates_of_a_feed_are_no_further_evidence(library):
+    before, counts = replay(library, REPLAY), contents(library.store).sources
+    shelf.duplicate(library, shelf.duplicate(library, library.feed("fairness-fan-0")))
+    after = replay(library, REPLAY)
+    assert_frame_equal(by_size(after), by_size(before))
+    assert "2 feeds with mostly the actions of another feed" in notes(after)[0]
+    assert_frame_equal(contents(library.store).sources, counts)
+
+
+def test_a_run_outlives_other_deletions_but_not_one_of_its_feeds(library):
+    saved = runs.run(library, REPLAY)
+    library.delete_feed(library.feed("hybrid").feed_id)
+    assert runs.load(library, saved.run_id)
+
+    def delete(task, done, total):
+        if done == total:
+            library.delete_feed("fairness-fan-0")
+
+    with pytest.raises(LimeadeError, match="deleted while this ran"):
+        runs.run(library, TradeoffSettings(), progress=delete)
+    assert runs.listing(library).empty
+
+
+def test_a_run_of_another_version_is_stale(library, monkeypatch):
+    runs.run(library, REPLAY)
+    monkeypatch.setattr(runs, "VERSION", "99")
+    assert runs.latest(library, REPLAY).stale

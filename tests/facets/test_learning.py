@@ -132,3 +132,11 @@ def test_bad_options_get_a_plain_message(shared_library, options, words):
 def test_a_collection_without_categories_is_refused(tmp_path):
     with pytest.raises(LimeadeError, match="no item here has any"):
         library_of(tmp_path, make_papers(5).drop(columns="categories")).facets.learn()
+
+
+def test_corrected_categories_make_the_classifiers_stale(library, tmp_path):
+    library.facets.learn()
+    papers = make_papers()
+    papers.assign(categories=papers.categories[::-1].tolist()).to_parquet(tmp_path / "again.parquet")
+    library.import_files([tmp_path / "again.parquet"])
+    assert library.facets.is_stale

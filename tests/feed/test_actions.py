@@ -144,3 +144,17 @@ def test_the_trajectory_counts_the_terms_that_each_policy_would_show(feed):
         feed.undo()
     feed.undo()
     pd.testing.assert_frame_equal(trajectory.up_to(feed.now), Trajectory().up_to(feed.now))
+
+
+def test_settings_are_checked_before_they_are_stored(feed):
+    feed.configure(pseudo_size=100.0, gamma=np.int64(2))
+    assert len(feed.page()) == 8
+    with pytest.raises(LimeadeError, match="no setting 'polcy'"):
+        feed.configure(polcy="greedy")
+
+
+def test_thumbs_on_terms_that_no_paper_holds_weaken_no_other(feed):
+    feed.advise("malware", 1)
+    before = feed.now.scores
+    feed.record([events.Event("advice", term=f"zebra{number}", label=1) for number in range(12)])
+    assert feed.now.scores == pytest.approx(before)

@@ -147,7 +147,7 @@ def test_without_the_extra_it_says_what_to_install(empty, folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "skimage", None)
     result = limeade("images", "import", folder, "--store", empty.store.path)
     assert result.exit_code == 1
-    assert 'pip install ".[images]"' in result.stderr
+    assert "pip install scikit-image" in result.stderr
 
 
 def test_the_papers_recipe_embeds_each_superpixels_box():

@@ -67,7 +67,11 @@ def test_a_visitor_sees_no_single_feed_and_changes_nothing(page, shared, used):
     visit(page, shared, f"feed?feed={LIVE}")  # the server's first request, which skips app.py
     expect(page.get_by_text("This page is for editors")).to_be_visible()
     for name in PAGES:
-        go_to(page, name)
+        if page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).count():
+            go_to(page, name)
+        else:
+            visit(page, shared, name)
+            expect(page.get_by_text("This page is for editors")).to_be_visible()
         expect(page.get_by_test_id("stSidebar")).to_contain_text("Read-only view")
         expect(page.get_by_test_id("stFileUploader")).to_have_count(0)
         click_around(page)
@@ -99,7 +103,7 @@ def test_only_a_listed_user_becomes_an_editor_by_signing_in(page, shared, provid
     visit(page, shared, "data")
     sign_in("bob@example.org")
     expect(page.get_by_text("who is not on the list of editors")).to_be_visible()
-    go_to(page, "data")
+    visit(page, shared, "data")
     expect(page.get_by_text("This page is for editors")).to_be_visible()
 
     page.get_by_role("button", name="Sign out").click()
@@ -112,5 +116,5 @@ def test_only_a_listed_user_becomes_an_editor_by_signing_in(page, shared, provid
 
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("button", name="Sign in to edit")).to_be_visible()
-    go_to(page, "feed")
+    visit(page, shared, "feed")
     expect(page.get_by_text("This page is for editors")).to_be_visible()

@@ -1,7 +1,6 @@
 // The Facets page: filters, results, and what corrections changed.
 
 const count = (number) => number.toLocaleString("en");
-const signed = (number) => number.toFixed(2).replace("-", "−");
 
 function filterList(view, pending, send) {
   const isOn = (value) => pending.findLast((message) => message.do === "filter" && message.value === value)?.on ?? view.values.includes(value);
@@ -24,14 +23,6 @@ function filterList(view, pending, send) {
   );
 }
 
-/** Two thumbs. A second click takes one back; the second half of a double click does nothing. */
-function thumbs(message, label, wording, { pending, send }) {
-  const now = pending.findLast((sent) => Object.keys(message).every((name) => sent[name] === message[name]))?.label ?? label;
-  return [1, -1].map((sign) =>
-    iconButton(tone(sign), wording(sign), ({ detail }) => detail < 2 && send({ ...message, label: now === sign ? 0 : sign }), { "aria-pressed": now === sign }),
-  );
-}
-
 function evidence(value, at, context) {
   const { corrections } = context.view;
   const terms = value.terms[at];
@@ -48,7 +39,7 @@ function evidence(value, at, context) {
           "li.term",
           { key: term },
           corrections && thumbs({ do: "advise", value: value.name, term }, advised(term), (sign) => `${term} is ${sign < 0 ? "not " : ""}${value.name}`, context),
-          h("span.weight.grow", { style: `--share: ${size / terms[0][1]}` }, h("span.clip", {}, term), h("span.size", {}, signed(size))),
+          h("span.weight.grow", { style: `--share: ${size / terms[0][1]}` }, h("span.clip", {}, term), h("span.size", {}, twoPlaces(size))),
         ),
       ),
     ),
@@ -112,7 +103,7 @@ function correctionsPane({ change, standing }, send) {
               "section",
               {},
               h("h3", {}, "Weights"),
-              change.terms.map(([term, before, after]) => h("p.row", {}, h("span.clip.grow", {}, term), h("span.size", {}, `${signed(before)} → ${signed(after)}`))),
+              change.terms.map(([term, before, after]) => h("p.row", {}, h("span.clip.grow", {}, term), h("span.size", {}, `${twoPlaces(before)} → ${twoPlaces(after)}`))),
             ),
         ]
       : [
@@ -138,8 +129,6 @@ function controls(view, send) {
   const choice = (name, label, options) =>
     h("label.row.muted", {}, label, select(options, view[name], (value) => look({ [name]: value })));
   const { corrections, error, total } = view;
-  const rewind = (name, verb) =>
-    iconButton(name, corrections[name] ? `${verb}: ${corrections[name]}` : verb, () => send({ do: name }), { disabled: !corrections[name] });
   return h(
     "div.toolbar",
     {},
@@ -148,7 +137,7 @@ function controls(view, send) {
       { onsubmit, role: "search" },
       h("input.grow", { name: "q", type: "search", value: view.q, maxlength: 200, placeholder: "Keywords", "aria-label": "Search the items" }),
       h("button", {}, "Search"),
-      corrections && [rewind("undo", "Undo"), rewind("redo", "Redo")],
+      corrections && undoButtons(corrections, send),
     ),
     h(
       "div.found.row.wrap",
@@ -173,7 +162,6 @@ export default channel((root, send) => {
   function draw(...latest) {
     if (view && view.page !== latest[0].page) root.scrollIntoView({ block: "start" });
     [view, pending] = latest;
-    const turn = (step, words, disabled) => h("button", { disabled, onclick: () => send({ do: "look", at: { page: view.page + step } }) }, words);
     patch(
       root,
       h(
@@ -185,8 +173,7 @@ export default channel((root, send) => {
           {},
           controls(view, send),
           h("div.cards", {}, view.items.map((item) => result(item, { view, pending, send, chosen, choose }))),
-          view.pages > 1 &&
-            h("nav.pager.row", {}, turn(-1, "Previous", view.page === 1), h("span.muted", {}, `Page ${count(view.page)} of ${count(view.pages)}`), turn(1, "Next", view.page >= view.pages)),
+          pager(view, view.pages, (page) => send({ do: "look", at: { page } })),
         ),
         view.corrections && correctionsPane(view.corrections, send),
       ),

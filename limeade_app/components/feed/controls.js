@@ -1,4 +1,4 @@
-// Small controls that the list and the panel share.
+// Small controls that the components share.
 
 const ICONS = {
   up: "M7 11v9H3v-9h4l4-8c2 0 3 1 3 3l-.5 3H19c1.5 0 2.2 1 2 2.5L19.5 18c-.3 1.3-1 2-2.5 2H7",
@@ -15,6 +15,7 @@ const icon = (name) => h("svg:svg.icon", { viewBox: "0 0 24 24", "aria-hidden": 
 const iconButton = (name, label, onclick, more) =>
   h(`button.${name}.quiet.square`, { type: "button", title: label, "aria-label": label, onclick, ...more }, icon(name));
 const tone = (label) => (label > 0 ? "up" : "down");
+const twoPlaces = (number) => number.toFixed(2).replace("-", "−");
 const field = (label, control, hint) => h("label.field", {}, h("span", {}, label), control, hint && h("small.muted", {}, hint));
 
 /** `options` are [value, text] pairs. */
@@ -31,6 +32,32 @@ function tabs(label, options, chosen, choose) {
     "nav.tabs",
     { "aria-label": label },
     options.map(([value, text]) => h("button", { "aria-pressed": value === chosen, onclick: () => choose(value) }, text)),
+  );
+}
+
+function pager({ page }, pages, go) {
+  const turn = (to, words) => h("button", { disabled: to < 1 || to > pages, onclick: () => go(to) }, words);
+  const where = h("span.muted", {}, `Page ${page.toLocaleString("en")} of ${pages.toLocaleString("en")}`);
+  return pages > 1 && h("nav.pager.row", { "aria-label": "Pages" }, turn(page - 1, "Previous"), where, turn(page + 1, "Next"));
+}
+
+/** `next.undo` and `next.redo` say what each would act on. */
+function undoButtons(next, send) {
+  return Object.entries({ undo: "Undo", redo: "Redo" }).map(([name, verb]) =>
+    iconButton(name, next[name] ? `${verb}: ${next[name]}` : verb, () => send({ do: name }), { disabled: !next[name] }),
+  );
+}
+
+/** The label that `about` will have once the pending messages have arrived. */
+function expected(about, label, { pending }) {
+  return pending.findLast((sent) => Object.keys(about).every((name) => sent[name] === about[name]))?.label ?? label;
+}
+
+/** Two thumbs that send `about` with a label. A second click takes one back; that of a double click does nothing. */
+function thumbs(about, label, wording, context) {
+  const now = expected(about, label, context);
+  return [1, -1].map((sign) =>
+    iconButton(tone(sign), wording(sign), ({ detail }) => detail < 2 && context.send({ ...about, label: now === sign ? 0 : sign }), { "aria-pressed": now === sign }),
   );
 }
 

@@ -1,7 +1,7 @@
 // The feed: a toolbar, a page of papers, and the keys.
 
 export default channel((root, send, signal) => {
-  const [top, list, bottom] = [h("div.top"), h("div.cards"), h("nav.pager.row", { "aria-label": "Pages" })];
+  const [top, list, bottom] = [h("div.top"), h("div.cards"), h("div")];
   root.append(top, list, bottom);
   const expanded = new Set();
   const steady = steadyList(list, () => draw(view, pending));
@@ -25,19 +25,10 @@ export default channel((root, send, signal) => {
     const papers = steady.arrange(view.papers, `${look} ${view.rewinds}`, hold);
     const largest = Math.max(1e-4, ...papers.flatMap(({ terms }) => terms.map(({ size }) => size)));
     const context = { view, pending, send, labels: termLabels(view, pending), largest, expanded, toggle };
-    const turn = (step, words, disabled) =>
-      h("button", { disabled, onclick: () => send({ do: "look", at: { page: view.look.page + step } }) }, words);
     const drawn = new Map([...list.children].map((card) => [card.getAttribute("key"), card]));
     patch(top, view.managed && heading(view, send), reuse(top.querySelector(".toolbar"), view, () => toolbar(view, send)));
     steady.show(papers.map((paper) => reuse(drawn.get(paper.id), cardInputs(paper, context), () => card(paper, context))));
-    patch(
-      bottom,
-      view.pages > 1 && [
-        turn(-1, "Previous", view.look.page === 1),
-        h("span.muted", {}, `Page ${view.look.page} of ${view.pages.toLocaleString("en")}`),
-        turn(1, "Next", view.look.page >= view.pages),
-      ],
-    );
+    patch(bottom, pager(view.look, view.pages, (page) => send({ do: "look", at: { page } })));
     if (lastLook && look !== lastLook) root.scrollIntoView({ block: "start" });
     lastLook = look;
   }

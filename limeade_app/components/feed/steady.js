@@ -59,7 +59,7 @@ function steadyList(list, redraw) {
       (list.children[focused] ?? list.lastElementChild)?.focus({ preventScroll: true });
     }
     const drift = anchor?.isConnected ? anchor.getBoundingClientRect().top - anchorTop : 0;
-    list.getRootNode().host.closest("section")?.scrollBy(0, drift);
+    list.getRootNode().host?.closest("section")?.scrollBy(0, drift);
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     for (const card of list.children) {
       const distance = before.get(card) - card.offsetTop + drift;

@@ -91,13 +91,12 @@ function searchForm({ look }, change) {
 
 function toolbar(view, send) {
   const change = (at) => send({ do: "look", at });
-  const rewind = (name, verb) => iconButton(name, view[name] ? `${verb}: ${view[name]}` : verb, () => send({ do: name }), { disabled: !view[name] });
   const names = [["feed", "For you"], ["search", "Search"], ["rated", `Rated (${view.rated})`]];
   const { text, isError, leadsOn } = view.status;
   return h(
     "div.toolbar",
     {},
-    h("div.row.wrap", {}, tabs("Lists", names, view.look.tab, (tab) => change({ tab })), h("span.grow"), view.managed && filters(view, change), rewind("undo", "Undo"), rewind("redo", "Redo")),
+    h("div.row.wrap", {}, tabs("Lists", names, view.look.tab, (tab) => change({ tab })), h("span.grow"), view.managed && filters(view, change), undoButtons(view, send)),
     view.look.tab === "search" ? searchForm(view, change) : view.thumbs && adviceForm(send),
     h(
       "div.status.row",

@@ -2,23 +2,12 @@
 
 const NUMBERED = 4; // superpixels that show their contribution
 const photoCount = (number) => `${number.toLocaleString("en")} photo${number === 1 ? "" : "s"}`;
-const twoPlaces = (number) => number.toFixed(2).replace("-", "−");
 const withSign = (number) => `${number > 0 ? "+" : ""}${twoPlaces(number)}`;
 const side = (label) => (label > 0 ? "for" : "against");
 
-/** The label that `about` will have once the pending messages have arrived. */
-function expected(about, label, { pending }) {
-  return pending.findLast((sent) => Object.keys(about).every((name) => sent[name] === about[name]))?.label ?? label;
-}
-
-/** Two thumbs on a whole photo. A second click takes one back. */
 function labelButtons(photo, context) {
   const { name } = context.view;
-  const about = { do: "label", name, photo: photo.id };
-  const now = expected(about, photo.label, context);
-  return [1, -1].map((sign) =>
-    iconButton(tone(sign), `Shows ${sign < 0 ? "no " : ""}${name}`, () => context.send({ ...about, label: now === sign ? 0 : sign }), { "aria-pressed": now === sign }),
-  );
+  return thumbs({ do: "label", name, photo: photo.id }, photo.label, (sign) => `Shows ${sign < 0 ? "no " : ""}${name}`, context);
 }
 
 /** A thumbnail that opens its photo. One with a `path` has that superpixel outlined. */
@@ -48,14 +37,13 @@ function gallery(context) {
   const { view, send } = context;
   const list = (changed) => send({ do: "list", tab: view.tab, q: view.q, page: 1, passing: true, ...changed });
   const titles = { likely: view.predicted === null ? "All" : "Most likely", unsure: "Least sure", annotated: "Annotated", taught: "Taught" };
-  const turn = (step, words, disabled) => h("button", { disabled, onclick: () => list({ page: view.page + step }) }, words);
   return h(
     "section.gallery",
     { "aria-label": "Photos" },
     tabs("Lists", view.tabs.map((tab) => [tab, titles[tab]]), view.tab, (tab) => list({ tab })),
     h("input", { type: "search", value: view.q, maxlength: 200, placeholder: "File name", "aria-label": "Find by file name", onchange: ({ target }) => list({ q: target.value }) }),
     view.gallery.length ? h("ul.tiles", {}, view.gallery.map((photo) => tile(photo, context, score(photo), labelButtons(photo, context)))) : h("p.muted", {}, "No photo here."),
-    view.pages > 1 && h("nav.pager.row", {}, turn(-1, "Previous", view.page === 1), h("span.muted", {}, `${view.page} of ${view.pages}`), turn(1, "Next", view.page === view.pages)),
+    pager(view, view.pages, (page) => list({ page })),
   );
 }
 
