@@ -117,7 +117,7 @@ def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None
     reject((log.kind == "advice") & (log.term == ""), "it is advice on no term")
     reject(log.kind.isin(["undo", "redo"]) & (log.target == ""), "it has no target")
     reject(~each_distinct(log.detail, _is_detail, "bool"), "its detail {} is not a JSON object", "detail")
-    settings = log.detail.where(log.kind == "setting", "")
+    settings = log.detail.where((log.kind == "setting") & log.scope.isin(["", "feed"]), "")
     reject(~each_distinct(settings, _is_setting, "bool"), "its detail {} is no setting of a feed", "detail")
     repeated = log.duplicated(["scope", "feed_id", "event_id"]) & (log.event_id != "")
     reject(repeated, "an earlier row has its event_id {}; leave that of a new row blank", "event_id")
