@@ -63,14 +63,11 @@ def import_files(
             ids = _add_papers(connection, file) if file.papers else {}
             if file.log:
                 _add_events(connection, file, importing.identify(_follow(file, ids)) if file.papers else log)
-        importing.link_spellings(connection)
-        for receipt, log in (file.log for file in staged if file.log and not file.papers):
-            if unknown_papers := importing.unknown_papers(connection, pa.array(log.paper_id.unique())):
-                receipt.notes.append(
-                    f"The store lacks {len(unknown_papers):,} of the papers named, such as "
-                    f"{quoted(unknown_papers[0])}. Their ratings are kept, and count once they are imported."
-                    + " `limeade fetch arxiv --missing` brings those on arXiv."
-                    * any(map(ARXIV_ID.fullmatch, unknown_papers))
+        if unknown_ids := importing.unknown_papers(connection):
+            importing.link_spellings(connection, unknown_ids)
+            for receipt, log in (file.log for file in staged if file.log and not file.papers):
+                receipt.notes += _lacking(
+                    importing.unknown_papers(connection, pa.array(log.paper_id.unique()))
                 )
     progress("Saving", 1, 1)
     return [part[0] for file in staged for part in (file.papers, file.log) if part]
@@ -89,6 +86,15 @@ def require_real(store: Store) -> None:
             f"{store.path} holds the generated sample, which never mixes with real data. "
             "Give your own data another folder with --store."
         )
+
+
+def _lacking(ids: list[str]) -> list[str]:
+    fetch = " `limeade fetch arxiv --missing` brings those on arXiv." * any(map(ARXIV_ID.fullmatch, ids))
+    return [
+        f"The store lacks {len(ids):,} of the papers named, such as {quoted(first)}. "
+        f"Their ratings are kept, and count once they are imported.{fetch}"
+        for first in ids[:1]
+    ]
 
 
 def _add_papers(connection: Connection, file: Staged) -> dict[int, str | None]:

@@ -205,10 +205,8 @@ def unknown_papers(connection: Connection, ids: pa.Array | None = None) -> list[
     )
 
 
-def link_spellings(connection: Connection) -> None:
+def link_spellings(connection: Connection, unknown: list[str]) -> None:
     """A log may name a paper by its DOI, its address, or another version of its arXiv id."""
-    if not (unknown := unknown_papers(connection)):
-        return
     connection.register("unknown", pa.table({"name": unknown}))
     connection.execute(
         r"""
