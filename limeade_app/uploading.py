@@ -40,6 +40,8 @@ def upload(library: Library) -> list[Receipt] | None:
         max_upload_size=MEGABYTES,
         key=f"upload-{round_}",
     )
+    if not files and (files := st.session_state.get("upload-kept", [])):
+        st.caption("The last files are kept, so that you can import them again with other options.")
     if not files:
         st.session_state.pop("upload-folder", None)  # which deletes it
         st.caption("A log has `feed_id`, `label`, and `paper_id` or `term`. Other names can be mapped here.")
@@ -52,8 +54,8 @@ def upload(library: Library) -> list[Receipt] | None:
         return None
     with outcome, working() as progress:
         receipts = library.import_files(paths, encoder=encoder, index=False, progress=progress, each=each)
-    if not any(receipt.rejections for receipt in receipts):  # else they stay, for other options to be tried
-        st.session_state["upload-round"] += 1
+    st.session_state["upload-round"] += 1
+    st.session_state["upload-kept"] = files if any(receipt.rejections for receipt in receipts) else []
     return receipts
 
 

@@ -41,6 +41,7 @@ def test_from_an_empty_store_to_an_export_and_a_deletion(page, serve, desk, arxi
     settled(page)
     press(page, "Import")
     expect(page.get_by_text("4 read = 3 added + 0 merged + 0 unchanged + 1 rejected")).to_be_visible()
+    expect(page.get_by_text("The last files are kept")).to_be_visible()
     expect(page.get_by_text("every page is ready")).to_be_visible(timeout=180_000)
     assert desk.ratings(MARKUP) == {"2405.1": 1, "0801.0002": -1}
     assert desk.library.index.about.encoder == "lsa"
