@@ -91,7 +91,7 @@ def test_start_rate_advise_undo_reload_and_restart(page, serve, library):
     expect(page.locator(".heading h2")).to_have_text(name)
     page.get_by_label("Manage this feed").click()
     press(page, "Duplicate")
-    expect(page.get_by_role("heading", name=f"{name} copy", exact=True)).to_be_visible()
+    expect(page.locator(".heading h2")).to_have_text([f"{name} copy"])  # alone, once the old list has gone
     page.get_by_label("Manage this feed").click()
     press(page, "Archive")
     press(page, "All feeds")
