@@ -69,6 +69,7 @@ def in_background(visit: Visit, settings: Any, label: str) -> None:
     if not job.running and st.button(label, type="primary", key=f"start-{job.name}"):
         st.query_params.pop("run", None)
         job.start(*runs.arguments(settings))
+        st.rerun()
     if job.running:
         watch(job)
     elif job.error:
