@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,10 @@ class Job:
             for member in [process, *process.children(recursive=True)]:
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
-            process.wait(10)
+            # Not `wait`: a job that another dashboard started stays a zombie, which has ended all the same.
+            deadline = time.monotonic() + 10
+            while self.running and time.monotonic() < deadline:
+                time.sleep(0.01)
 
     @property
     def running(self) -> bool:

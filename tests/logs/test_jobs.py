@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 from limeade_app.jobs import Job
@@ -23,3 +25,11 @@ def test_a_job_is_followed_through_files_and_can_be_cancelled(library):
     job.start("sql")
     finish(job)
     assert "Missing argument" in job.error
+
+
+def test_a_job_is_cancelled_from_another_process(library):
+    job = Job(library.store.path, "sweep")
+    job.start("sweep", "--steps", "100", "--jobs", "1")
+    script = "import pathlib, sys; from limeade_app.jobs import Job; Job(pathlib.Path(sys.argv[1]), 'sweep').cancel()"
+    subprocess.run([sys.executable, "-c", script, job.store], check=True)
+    assert not job.running
