@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
@@ -33,7 +33,6 @@ def test_the_estimate_is_a_paired_t_test():
     )
 
 
-@settings(max_examples=10)  # statsmodels collects garbage on every call
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_equals_statsmodels(p):
     assert holm([*p, np.nan])[:-1] == pytest.approx(multipletests(p, method="holm")[1])

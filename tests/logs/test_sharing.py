@@ -67,11 +67,12 @@ def test_a_visitor_sees_no_single_feed_and_changes_nothing(page, shared, used):
     visit(page, shared, f"feed?feed={LIVE}")  # the server's first request, which skips app.py
     expect(page.get_by_text("This page is for editors")).to_be_visible()
     for name in PAGES:
-        if page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).count():
-            go_to(page, name)
-        else:
+        if name in ("data", "feed", "images", "studies"):
             visit(page, shared, name)
             expect(page.get_by_text("This page is for editors")).to_be_visible()
+            expect(page.get_by_test_id("stSidebarNav").get_by_role("link", name=name)).to_have_count(0)
+        else:
+            go_to(page, name)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("Read-only view")
         expect(page.get_by_test_id("stFileUploader")).to_have_count(0)
         click_around(page)
