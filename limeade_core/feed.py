@@ -109,7 +109,7 @@ class Feed:
         """Log what is on show, unless it is what was last logged."""
         now = self.now
         papers = [{"paper_id": item.paper_id, "terms": [term.text for term in item.terms]} for item in items]
-        how = {"policy": now.settings.policy, "gamma": float(now.settings.gamma)}
+        how = {"policy": now.settings.policy, "gamma": now.settings.gamma}
         detail = json.dumps({"generation": now.index.about.generation, **how, "papers": papers})
         if items and detail != self._last_impression():
             self.record([Event("impression", detail=detail)])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any
 
@@ -12,7 +12,6 @@ RANKERS = ("hybrid", "paper")
 POLICIES = ("fresh", "gamma", "greedy")
 MOST_STRENGTH = 1000
 LONGEST_TEXT = 200  # of a typed term, or of a feed's id or name
-_TYPES: dict[str, type] = {"strength": float, "gamma": float, "pseudo_size": int}
 
 
 def check_number(name: str, value: Any, least: float, most: float = math.inf, *, whole: bool = False) -> None:
@@ -47,15 +46,19 @@ class FeedSettings:
         check_number("Gamma", self.gamma, 0)
         if self.pseudo_size is not None:
             check_number("The pseudo-instance size", self.pseudo_size, 1, whole=True)
+            object.__setattr__(self, "pseudo_size", int(self.pseudo_size))
+        for name in ("strength", "gamma"):
+            object.__setattr__(self, name, float(getattr(self, name)))
+
+
+SETTINGS = tuple(field.name for field in fields(FeedSettings))
 
 
 def storable(changes: Mapping[str, Any]) -> dict[str, Any]:
     """Some of `FeedSettings`, checked, as JSON holds them."""
-    if unknown := changes.keys() - vars(FeedSettings()).keys():
-        raise LimeadeError(
-            f"There is no setting {min(unknown)!r}; there are {', '.join(vars(FeedSettings()))}."
-        )
+    if unknown := changes.keys() - SETTINGS:
+        raise LimeadeError(f"There is no setting {min(unknown)!r}; there are {', '.join(SETTINGS)}.")
     settings = FeedSettings(**changes)
     if not isinstance(settings.ranker, str) or not isinstance(settings.policy, str):
         raise LimeadeError("Only a built-in ranker and policy can be stored.")
-    return {name: value if value is None else _TYPES.get(name, str)(value) for name, value in changes.items()}
+    return {name: getattr(settings, name) for name in changes}

@@ -39,5 +39,6 @@ def duplicate(library: Library, feed: Feed) -> Feed:
     with copy.batch() as batch:
         if born_with != batch.now.settings:
             batch.configure(**vars(born_with))
-        batch.staged += [replace(action, target=origin(feed.feed_id, action)) for action in actions]
+        own = origin(feed.feed_id)
+        batch.staged += [replace(action, target=action.target or own) for action in actions]
     return copy

@@ -1,14 +1,14 @@
 """A feed at one moment: a pure function of its events, the index and its settings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from limeade_core.advice.rankers import Model
-from limeade_core.settings import FeedSettings, check_number, storable
+from limeade_core.settings import SETTINGS, FeedSettings, check_number
 from limeade_core.store.events import Event
 from limeade_core.store.history import State, fold
 from limeade_core.text.index import Index
@@ -55,9 +55,8 @@ class Snapshot:
 
     @cached_property
     def settings(self) -> FeedSettings:
-        known = {field.name for field in fields(FeedSettings)}
         return FeedSettings(
-            **storable({name: value for name, value in self.state.settings.items() if name in known})
+            **{name: value for name, value in self.state.settings.items() if name in SETTINGS}
         )
 
     @cached_property

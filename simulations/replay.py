@@ -53,14 +53,12 @@ class ReplaySettings:
 class Log(NamedTuple):
     has_advice: bool
     has_dislikes: bool
-    duplicates: list[str]
 
     @classmethod
     def of(cls, states: dict[str, State]) -> "Log":
         return cls(
             any(state.advice for state in states.values()),
             any(-1 in state.ratings.values() for state in states.values()),
-            duplicates(states),
         )
 
 
@@ -79,10 +77,12 @@ def logged_states(library: Library) -> dict[str, State]:
 
 def duplicates(states: dict[str, State]) -> list[str]:
     """Of feeds whose actions mostly have one origin, all but the longest: they are one person's evidence."""
-    origins = {
-        feed_id: Counter(origin(feed_id, action) for action in state.actions if action.kind != "setting")
-        for feed_id, state in sorted(states.items())
-    }
+    origins = {}
+    for feed_id, state in sorted(states.items()):
+        own = origin(feed_id)
+        origins[feed_id] = Counter(
+            action.target or own for action in state.actions if action.kind != "setting"
+        )
     longest: dict[str, str] = {}
     for feed_id, counts in sorted(origins.items(), key=lambda pair: -pair[1].total()):
         longest.setdefault(counts.most_common(1)[0][0], feed_id)
@@ -101,21 +101,19 @@ def replay(
 ) -> pd.DataFrame:
     """A row for each feed, preset, size and arm, averaged over draws, or one whose `left_out` says why not."""
     states = logged_states(library)
-    log = Log.of(states)
-    task = partial(_replay_feed, settings or ReplaySettings(), log)
-    return (workers or Workers()).map("Replaying feeds", task, library, states, log)
+    log, copies = Log.of(states), duplicates(states)
+    task = partial(_replay_feed, settings or ReplaySettings(), log, copies)
+    return (workers or Workers()).map("Replaying feeds", task, library, states, log, copies)
 
 
 def _replay_feed(
-    settings: ReplaySettings, log: Log, index: Index, feed_id: str, state: State
+    settings: ReplaySettings, log: Log, copies: list[str], index: Index, feed_id: str, state: State
 ) -> pd.DataFrame:
     logged = Taught.of(state, index)
     unheld = [advice.j for advice in logged.advice if not len(index.holders(advice.j).rows)]
     taught = Taught(logged.ratings, [advice for advice in logged.advice if advice.j not in unheld])
     judged = Judged.of(index, taught, None if log.has_dislikes else (settings.seed, feed_id))
-    reason = (
-        "mostly the actions of another feed" if feed_id in log.duplicates else _unusable(judged, taught, log)
-    )
+    reason = "mostly the actions of another feed" if feed_id in copies else _unusable(judged, taught, log)
     drawn = {
         size: trials
         for size in settings.sizes

@@ -116,12 +116,13 @@ def _client(address: str) -> Any:
 
 
 def _work(task: Task, store: Path, about: About, feed_id: str, feed: State) -> tuple[str, pd.DataFrame]:
-    threadpool_limits(1)  # not undone, since a Dask worker's other threads may be at work
     return feed_id, task(_index(store, about, index_files.manifest(store)), feed_id, feed)
 
 
 @lru_cache(maxsize=1)
 def _index(store: Path, about: About, manifest: str) -> Index:
+    """A worker's set-up, done once."""
+    threadpool_limits(1)  # not undone, since a Dask worker's other threads may be at work
     index = index_files.load(store)
     if index is None or index.about != about:
         raise LimeadeError(

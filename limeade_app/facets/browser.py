@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from limeade_app.components import Message
-from limeade_app.feed.wording import undoing
+from limeade_app.undoing import undoing
 from limeade_core.errors import LimeadeError
 from limeade_core.facets import Facet, Facets
 from limeade_core.facets.highlights import METHODS, Sentences

@@ -1,19 +1,11 @@
 """A feed's actions and their effects, in words."""
 
-from collections.abc import Callable, Sequence
 from textwrap import shorten
 
+from limeade_app.undoing import undoing
 from limeade_core.effects import Move
 from limeade_core.snapshot import Snapshot
 from limeade_core.store.events import Event
-
-
-def undoing(log: Sequence[Event], event: Event, wording: Callable[[Event], str]) -> str:
-    """An undo or a redo, by the wording of its action. Blank for any other event."""
-    if not (verb := {"undo": "Undone", "redo": "Redone"}.get(event.kind)):
-        return ""
-    target = next((each for each in log if each.event_id == event.target), None)
-    return f"{verb}: {wording(target) if target else 'nothing'}"
 
 
 def action(now: Snapshot, event: Event) -> str:
@@ -40,6 +32,7 @@ def _setting(change: tuple[str, object]) -> str:
     name, value = change
     if name == "archived":
         return "Archived" if value else "Restored"
+    value = f"{value:g}" if isinstance(value, float) else value
     return f"Renamed to “{value}”" if name == "name" else f"Set {name.replace('_', ' ')} to {value}"
 
 

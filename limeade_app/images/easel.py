@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from limeade_app.components import Message
-from limeade_app.feed.wording import undoing
 from limeade_app.images.drawing import THUMBNAIL, inline, trace
+from limeade_app.undoing import undoing
 from limeade_core.errors import LimeadeError
 from limeade_core.images.album import LONGEST_SIDE
 from limeade_core.images.learners import Region

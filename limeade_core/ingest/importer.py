@@ -66,9 +66,8 @@ def import_files(
         if unknown_ids := importing.unknown_papers(connection):
             importing.link_spellings(connection, unknown_ids)
             for receipt, log in (file.log for file in staged if file.log and not file.papers):
-                receipt.notes += _lacking(
-                    importing.unknown_papers(connection, pa.array(log.paper_id.unique()))
-                )
+                if lacking := importing.unknown_papers(connection, pa.array(log.paper_id.unique())):
+                    receipt.notes.append(_lacking(lacking))
     progress("Saving", 1, 1)
     return [part[0] for file in staged for part in (file.papers, file.log) if part]
 
@@ -88,13 +87,12 @@ def require_real(store: Store) -> None:
         )
 
 
-def _lacking(ids: list[str]) -> list[str]:
+def _lacking(ids: list[str]) -> str:
     fetch = " `limeade fetch arxiv --missing` brings those on arXiv." * any(map(ARXIV_ID.fullmatch, ids))
-    return [
-        f"The store lacks {len(ids):,} of the papers named, such as {quoted(first)}. "
+    return (
+        f"The store lacks {len(ids):,} of the papers named, such as {quoted(ids[0])}. "
         f"Their ratings are kept, and count once they are imported.{fetch}"
-        for first in ids[:1]
-    ]
+    )
 
 
 def _add_papers(connection: Connection, file: Staged) -> dict[int, str | None]:

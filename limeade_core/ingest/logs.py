@@ -97,14 +97,14 @@ def _lookalikes(feed_ids: pd.Series) -> list[str]:
     ]
 
 
-def unread(log: pd.DataFrame, headers: list[str]) -> list[str]:
+def unread(log: pd.DataFrame, headers: list[str]) -> str:
     """A column of terms that went unnoticed would turn its thumbs into ratings."""
     thumbs = int((log.term != "").sum())
-    return [
+    return (
         f"Columns not read: {', '.join(map(quoted, headers[:10]))}. Without them there are {len(log) - thumbs:,} "
         f"ratings and {thumbs:,} thumbs, {'with' if log.time.notna().any() else 'and no'} times. "
         "To read one, import the file again with --map."
-    ] * bool(headers)
+    )
 
 
 def _read_own(log: pd.DataFrame, cells: pd.DataFrame, reject: Callable[..., None]) -> None:

@@ -93,10 +93,9 @@ def stage(path: Path, options: Options, scratch: Path, progress: Progress) -> St
             log = logs.clean(pd.concat(parts), options, receipt, screening=staged.screening)
             if receipt.read or not staged.papers:
                 staged.log, staged.content = (receipt, log), _content(path, options)
-            if not staged.papers:
-                receipt.notes += logs.unread(
-                    log, [name for name in headers if name not in set(chain(*found.values()))]
-                )
+            used = set(chain(*found.values()))
+            if not staged.papers and (others := [name for name in headers if name not in used]):
+                receipt.notes.append(logs.unread(log, others))
         elif not staged.papers:
             require_some(receipt)
     return staged

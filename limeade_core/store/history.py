@@ -64,6 +64,6 @@ def fold(events: Iterable[Event], *, term_key: Callable[[str], str] = str.casefo
     return state
 
 
-def origin(feed_id: str, action: Event) -> str:
-    """Stands for the feed in which an action was taken, which is another if this one is a duplicate."""
-    return action.target or f"{digest(feed_id):x}"
+def origin(feed_id: str) -> str:
+    """The `target` of the actions that a duplicate copied from this feed. It outlives the feed, so it is no name."""
+    return f"{digest(feed_id):x}"

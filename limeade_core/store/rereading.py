@@ -34,9 +34,8 @@ def replacing(
 
 
 def _count(connection: Connection, source: str) -> int:
-    return connection.execute(f"SELECT count(*) FROM events WHERE {_OWN}", {"source": source}).fetchall()[0][
-        0
-    ]
+    query = f"SELECT count(*) FROM events WHERE {_OWN}"
+    return connection.execute(query, {"source": source}).fetchall()[0][0]
 
 
 def _remove(connection: Connection, log: pa.Table, source: str) -> int:

@@ -173,7 +173,7 @@ export default channel((root, send) => {
           {},
           controls(view, send),
           h("div.cards", {}, view.items.map((item) => result(item, { view, pending, send, chosen, choose }))),
-          pager(view, view.pages, (page) => send({ do: "look", at: { page } })),
+          pager(view.page, view.pages, (page) => send({ do: "look", at: { page } })),
         ),
         view.corrections && correctionsPane(view.corrections, send),
       ),

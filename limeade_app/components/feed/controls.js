@@ -35,7 +35,7 @@ function tabs(label, options, chosen, choose) {
   );
 }
 
-function pager({ page }, pages, go) {
+function pager(page, pages, go) {
   const turn = (to, words) => h("button", { disabled: to < 1 || to > pages, onclick: () => go(to) }, words);
   const where = h("span.muted", {}, `Page ${page.toLocaleString("en")} of ${pages.toLocaleString("en")}`);
   return pages > 1 && h("nav.pager.row", { "aria-label": "Pages" }, turn(page - 1, "Previous"), where, turn(page + 1, "Next"));

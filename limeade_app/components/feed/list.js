@@ -28,7 +28,7 @@ export default channel((root, send, signal) => {
     const drawn = new Map([...list.children].map((card) => [card.getAttribute("key"), card]));
     patch(top, view.managed && heading(view, send), reuse(top.querySelector(".toolbar"), view, () => toolbar(view, send)));
     steady.show(papers.map((paper) => reuse(drawn.get(paper.id), cardInputs(paper, context), () => card(paper, context))));
-    patch(bottom, pager(view.look, view.pages, (page) => send({ do: "look", at: { page } })));
+    patch(bottom, pager(view.look.page, view.pages, (page) => send({ do: "look", at: { page } })));
     if (lastLook && look !== lastLook) root.scrollIntoView({ block: "start" });
     lastLook = look;
   }

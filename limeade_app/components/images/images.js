@@ -43,7 +43,7 @@ function gallery(context) {
     tabs("Lists", view.tabs.map((tab) => [tab, titles[tab]]), view.tab, (tab) => list({ tab })),
     h("input", { type: "search", value: view.q, maxlength: 200, placeholder: "File name", "aria-label": "Find by file name", onchange: ({ target }) => list({ q: target.value }) }),
     view.gallery.length ? h("ul.tiles", {}, view.gallery.map((photo) => tile(photo, context, score(photo), labelButtons(photo, context)))) : h("p.muted", {}, "No photo here."),
-    pager(view, view.pages, (page) => list({ page })),
+    pager(view.page, view.pages, (page) => list({ page })),
   );
 }
 
